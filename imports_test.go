@@ -17,7 +17,7 @@ var layers = []string{
 	"broker scenario",
 	"result generate",
 	"simengine checker algorithms gantt formats",
-	"plugins brokertest sheets manual",
+	"plugins brokertest sheets manual tabular",
 	"experiment",
 	"examples charts store explain challenge",
 	"jobs web",

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/plugins"
 	"schedlab/scenario"
@@ -87,7 +87,7 @@ type search struct {
 	*Challenge
 	runner *plugins.Runner
 	rand   *rand.Rand
-	metric experiment.Metric
+	metric metrics.Metric
 	kinds  []*space // of scenario, the plainest first
 	sweep  *space   // where failures are looked for before all else
 
@@ -113,7 +113,7 @@ func (c *Challenge) prepare(ctx context.Context, runner *plugins.Runner) (*searc
 			return nil, err
 		}
 	}
-	s := &search{Challenge: &filled, runner: runner, metric: experiment.MetricOf(filled.Metric), rand: rand.New(rand.NewPCG(c.Seed, 0))}
+	s := &search{Challenge: &filled, runner: runner, metric: metrics.Of(filled.Metric), rand: rand.New(rand.NewPCG(c.Seed, 0))}
 	var err error
 	s.kinds, s.sweep, err = filled.spaces()
 	return s, err
@@ -127,9 +127,9 @@ func (c *Challenge) algorithms() []scenario.Algorithm {
 }
 
 // Metrics lists those by which an algorithm can be made to lose.
-func Metrics() []experiment.Metric {
-	return slices.DeleteFunc(slices.Clone(experiment.Metrics()), func(m experiment.Metric) bool {
-		return m.Name == experiment.ComputingTime || m.Name == "lower_bound"
+func Metrics() []metrics.Metric {
+	return slices.DeleteFunc(slices.Clone(metrics.All()), func(m metrics.Metric) bool {
+		return m.Name == metrics.ComputingTime || m.Name == "lower_bound"
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"schedlab/experiment"
 	"schedlab/fault"
 	"schedlab/scenario"
 	"schedlab/units"
@@ -59,7 +58,7 @@ func (s *search) headline(t *trial) string {
 }
 
 func (s *search) amount(v float64) string {
-	return strings.TrimSpace(experiment.Round(v) + " " + s.metric.Unit)
+	return strings.TrimSpace(units.Round(v) + " " + s.metric.Unit)
 }
 
 func (s *search) nothing() string {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 )
 
 // counterpart returns the question that is charted against another: cost
@@ -27,13 +28,13 @@ func Needs(p *experiment.Plan, q experiment.Question) []string {
 }
 
 // Answer analyses results and draws all that suits the question.
-func Answer(p *experiment.Plan, r *experiment.Results, q experiment.Question) (*experiment.Analysis, []Figure, error) {
-	var opposite *experiment.Analysis
+func Answer(p *experiment.Plan, r *experiment.Results, q experiment.Question) (*analysis.Analysis, []Figure, error) {
+	var opposite *analysis.Analysis
 	var analysing sync.WaitGroup
 	if other, exists := counterpart(p, q); exists {
-		analysing.Go(func() { opposite, _ = p.Analyse(r, other) }) // It fails only if the question below does.
+		analysing.Go(func() { opposite, _ = analysis.Of(p, r, other) }) // It fails only if the question below does.
 	}
-	a, err := p.Analyse(r, q)
+	a, err := analysis.Of(p, r, q)
 	if analysing.Wait(); err != nil {
 		return nil, nil, err
 	}

@@ -8,7 +8,8 @@ import (
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"schedlab/experiment"
+	"schedlab/experiment/analysis"
+	"schedlab/units"
 )
 
 const maxBoxes = 100
@@ -17,24 +18,24 @@ const maxBoxes = 100
 type box = [5]float64
 
 // intervals draws each mean as a tick with whiskers, which is a box of no height.
-func intervals(a *experiment.Analysis) Figure {
+func intervals(a *analysis.Analysis) Figure {
 	f := Figure{ID: "means", Title: capitalised(a.Metric.Label), Caption: "Means, with whiskers for 95% confidence.", Wide: len(a.Points) > 1}
-	return boxes(a, f, func(c *experiment.Cell) (box, string) {
+	return boxes(a, f, func(c *analysis.Cell) (box, string) {
 		return box{c.Low, c.Mean, c.Mean, c.Mean, c.High}, meanText(a, c.Interval)
 	})
 }
 
-func boxPlots(a *experiment.Analysis) []Figure {
-	varies := func(c experiment.Cell) bool { return c.Max > c.Min }
-	if !slices.ContainsFunc(a.Points, func(p experiment.Point) bool { return slices.ContainsFunc(p.Cells, varies) }) {
+func boxPlots(a *analysis.Analysis) []Figure {
+	varies := func(c analysis.Cell) bool { return c.Max > c.Min }
+	if !slices.ContainsFunc(a.Points, func(p analysis.Point) bool { return slices.ContainsFunc(p.Cells, varies) }) {
 		return nil
 	}
 	f := Figure{
 		ID: "spread", Title: "Spread over repetitions", Caption: "Least, quartiles, median and most.",
 		Wide: len(a.Points)*len(a.Algorithms) > 32,
 	}
-	return []Figure{boxes(a, f, func(c *experiment.Cell) (box, string) {
-		round := experiment.Round
+	return []Figure{boxes(a, f, func(c *analysis.Cell) (box, string) {
+		round := units.Round
 		return box{c.Min, c.Q1, c.Median, c.Q3, c.Max},
 			fmt.Sprintf("median %s\nquartiles %s and %s\nfrom %s to %s", round(c.Median), round(c.Q1), round(c.Q3), round(c.Min), round(c.Max))
 	})}
@@ -42,7 +43,7 @@ func boxPlots(a *experiment.Analysis) []Figure {
 
 // boxes draws a box for each cell: in a group for each point or, if there is
 // only one point, over the algorithm's name.
-func boxes(a *experiment.Analysis, f Figure, shape func(*experiment.Cell) (box, string)) Figure {
+func boxes(a *analysis.Analysis, f Figure, shape func(*analysis.Cell) (box, string)) Figure {
 	step := stride(len(a.Points), max(1, maxBoxes/len(a.Algorithms)))
 	f.Caption += strideNote(step) + caveats(a)
 	x, rows := axis{categories: a.Algorithms}, [][]Cell{nil}
@@ -81,7 +82,7 @@ func boxStyle(i int) *opts.ItemStyle {
 }
 
 // pointAxis has a category for every step-th point.
-func pointAxis(a *experiment.Analysis, step int) axis {
+func pointAxis(a *analysis.Analysis, step int) axis {
 	var keys, categories []string
 	for _, swept := range a.Axes {
 		keys = append(keys, keyTitle(swept.Key))

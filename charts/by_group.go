@@ -7,12 +7,12 @@ import (
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 )
 
 // byGroup draws the means of each user, priority or other group that was
 // measured, if there are few enough points for each to have its figure.
-func byGroup(a *experiment.Analysis) []Figure {
+func byGroup(a *analysis.Analysis) []Figure {
 	var kinds []string
 	for _, g := range a.Groups {
 		if !slices.Contains(kinds, g.By) {
@@ -24,7 +24,7 @@ func byGroup(a *experiment.Analysis) []Figure {
 	}
 	var figures []Figure
 	for _, by := range kinds {
-		groups := slices.DeleteFunc(slices.Clone(a.Groups), func(g experiment.Group) bool { return g.By != by })
+		groups := slices.DeleteFunc(slices.Clone(a.Groups), func(g analysis.Group) bool { return g.By != by })
 		for point := range a.Points {
 			figures = append(figures, groupsAt(a, groups, point))
 		}
@@ -32,7 +32,7 @@ func byGroup(a *experiment.Analysis) []Figure {
 	return figures
 }
 
-func groupsAt(a *experiment.Analysis, groups []experiment.Group, point int) Figure {
+func groupsAt(a *analysis.Analysis, groups []analysis.Group, point int) Figure {
 	by := groups[0].By
 	f := Figure{
 		ID: fmt.Sprintf("by-%s-%d", by, point+1), Title: capitalised(a.Metric.Label) + " by " + by,

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 	"schedlab/formats"
 	"schedlab/plugins"
 	"schedlab/result"
@@ -49,7 +50,7 @@ func dataOf[T any](t *testing.T, figures []Figure, id string, series int) (data 
 	return data
 }
 
-func answer(t *testing.T, design string, runs func(all int) int) (*experiment.Analysis, []Figure) {
+func answer(t *testing.T, design string, runs func(all int) int) (*analysis.Analysis, []Figure) {
 	t.Helper()
 	plan := must(experiment.Parse(experiment.Inputs{Text: []byte(`
 testbed: {resources: [{price: 1, machines: [{speed: 100}]}, {price: 2, machines: [{speed: 300}]}]}

@@ -7,15 +7,16 @@ import (
 
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 	"schedlab/experiment/stats"
+	"schedlab/units"
 )
 
 // maxMarks bounds the cells in one figure. Past it, points are taken at a stride.
 const maxMarks = 4000
 
 // Of returns every figure that suits an analysis, the most telling first.
-func Of(a *experiment.Analysis) []Figure {
+func Of(a *analysis.Analysis) []Figure {
 	if a.Finished == a.Failed {
 		return nil
 	}
@@ -23,7 +24,7 @@ func Of(a *experiment.Analysis) []Figure {
 }
 
 // mark describes a cell and leads to its runs.
-func mark(a *experiment.Analysis, point, algorithm int, figures ...string) Mark {
+func mark(a *analysis.Analysis, point, algorithm int, figures ...string) Mark {
 	p := &a.Points[point]
 	c := &p.Cells[algorithm]
 	lines := append([]string{a.Algorithms[algorithm], p.Label}, figures...)
@@ -37,21 +38,21 @@ func mark(a *experiment.Analysis, point, algorithm int, figures ...string) Mark 
 	return Mark{strings.Join(lines, "\n"), &Cell{point, algorithm}}
 }
 
-func meanText(a *experiment.Analysis, c stats.Interval) string {
-	text := fmt.Sprintf("%s: %s", a.Metric.Title(), experiment.Round(c.Mean))
+func meanText(a *analysis.Analysis, c stats.Interval) string {
+	text := fmt.Sprintf("%s: %s", a.Metric.Title(), units.Round(c.Mean))
 	if c.N > 1 {
-		text += fmt.Sprintf(" ± %s, over %d runs", experiment.Round(c.High-c.Mean), c.N)
+		text += fmt.Sprintf(" ± %s, over %d runs", units.Round(c.High-c.Mean), c.N)
 	}
 	return text
 }
 
 // caveats words what a reader of an exported figure must not miss.
-func caveats(a *experiment.Analysis) string {
+func caveats(a *analysis.Analysis) string {
 	text := ""
 	if a.Failed > 0 {
 		text += fmt.Sprintf(" %d failed runs are left out.", a.Failed)
 	}
-	if slices.ContainsFunc(a.Points, func(p experiment.Point) bool { return p.Unequal }) {
+	if slices.ContainsFunc(a.Points, func(p analysis.Point) bool { return p.Unequal }) {
 		text += " At some points the algorithms finished different tasks, so their figures cannot be compared."
 	}
 	return text
@@ -65,7 +66,7 @@ func strideNote(step int) string {
 }
 
 // profiles draws Dolan and Moré's performance profiles.
-func profiles(a *experiment.Analysis) []Figure {
+func profiles(a *analysis.Analysis) []Figure {
 	if len(a.Algorithms) < 2 || len(a.Ratios) == 0 || a.Ratios[len(a.Ratios)-1] == 1 {
 		return nil
 	}
@@ -88,7 +89,7 @@ func profiles(a *experiment.Analysis) []Figure {
 
 // tradeOff sets one metric of an experiment against another, such as cost
 // against makespan. It returns nothing if y is always 0.
-func tradeOff(x, y *experiment.Analysis) []Figure {
+func tradeOff(x, y *analysis.Analysis) []Figure {
 	step := stride(len(x.Points)*len(x.Algorithms), maxMarks)
 	p := newPlot(Figure{
 		ID: "trade-off", Title: capitalised(y.Metric.Label) + " against " + x.Metric.Label,

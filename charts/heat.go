@@ -9,11 +9,13 @@ import (
 	"github.com/go-echarts/go-echarts/v2/opts"
 
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 	"schedlab/gantt"
+	"schedlab/units"
 )
 
 // heatMaps draws each algorithm's means over two swept keys, on one scale.
-func heatMaps(a *experiment.Analysis) []Figure {
+func heatMaps(a *analysis.Analysis) []Figure {
 	var varied []int
 	for k, swept := range a.Axes {
 		if len(swept.Labels) > 1 {
@@ -31,7 +33,7 @@ func heatMaps(a *experiment.Analysis) []Figure {
 	return figures
 }
 
-func meanRange(a *experiment.Analysis) (low, high float64) {
+func meanRange(a *analysis.Analysis) (low, high float64) {
 	low, high = math.MaxFloat64, -math.MaxFloat64
 	for i := range a.Points {
 		for _, c := range a.Points[i].Cells {
@@ -46,7 +48,7 @@ func meanRange(a *experiment.Analysis) (low, high float64) {
 // maxSide bounds the cells along each side of a heat map.
 const maxSide = 50
 
-func heatMap(a *experiment.Analysis, algorithm, across, up int, low, high float64) Figure {
+func heatMap(a *analysis.Analysis, algorithm, across, up int, low, high float64) Figure {
 	x, xStep := sampledAxis(&a.Axes[across])
 	y, yStep := sampledAxis(&a.Axes[up])
 	p := newPlot(Figure{
@@ -64,7 +66,7 @@ func heatMap(a *experiment.Analysis, algorithm, across, up int, low, high float6
 	p.add(echarts.SingleSeries{Type: "heatmap", Data: data}, marks)
 	p.base.GridList[0].Right = "84"
 	p.base.VisualMapList = []opts.VisualMap{{
-		Max: 1, Right: "0", Top: "middle", Text: []string{experiment.Round(high), experiment.Round(low)},
+		Max: 1, Right: "0", Top: "middle", Text: []string{units.Round(high), units.Round(low)},
 		InRange: &opts.VisualMapInRange{Color: gantt.Ramp},
 	}}
 	return p.figure()

@@ -7,7 +7,7 @@ import (
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 
-	"schedlab/experiment"
+	"schedlab/units"
 )
 
 const maxBins = 16
@@ -28,11 +28,11 @@ func histogram(f Figure, quantity string, values []float64) []Figure {
 	labels, marks := make([]string, len(tops)), make([]Mark, len(tops))
 	for i, top := range tops {
 		labels[i] = "≤ " + short(top)
-		class := "up to " + experiment.Round(top)
+		class := "up to " + units.Round(top)
 		if top == 0 || whole && (top == 1 || i > 0 && top-tops[i-1] == 1) {
-			labels[i], class = experiment.Round(top), experiment.Round(top)
+			labels[i], class = units.Round(top), units.Round(top)
 		} else if i > 0 {
-			class = "over " + experiment.Round(tops[i-1]) + ", " + class
+			class = "over " + units.Round(tops[i-1]) + ", " + class
 		}
 		marks[i].Tip = fmt.Sprintf("%s: %s\n%d of %d tasks (%.3g%%)", quantity, class, counts[i], len(values), 100*float64(counts[i])/float64(len(values)))
 	}
@@ -90,8 +90,8 @@ func roundUp(v float64, digits ...float64) float64 {
 func short(v float64) string {
 	for i, prefix := range []string{"T", "G", "M", "k"} {
 		if size := math.Pow(1000, float64(4-i)); v >= size {
-			return experiment.Round(v/size) + prefix
+			return units.Round(v/size) + prefix
 		}
 	}
-	return experiment.Round(v)
+	return units.Round(v)
 }

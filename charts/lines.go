@@ -9,7 +9,7 @@ import (
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 )
 
 const (
@@ -25,7 +25,7 @@ type slice struct {
 
 // means draws the means and their intervals: as curves along the main swept
 // key if it is numeric, or else side by side.
-func means(a *experiment.Analysis) []Figure {
+func means(a *analysis.Analysis) []Figure {
 	along := a.MainAxis()
 	if along < 0 || len(a.Axes[along].Numbers) < 2 {
 		return []Figure{intervals(a)}
@@ -49,7 +49,7 @@ func means(a *experiment.Analysis) []Figure {
 	return figures
 }
 
-func slicesAlong(a *experiment.Analysis, along int) []slice {
+func slicesAlong(a *analysis.Analysis, along int) []slice {
 	var all []slice
 	positions := map[int]int{}
 	for i, p := range a.Points {
@@ -73,7 +73,7 @@ func slicesAlong(a *experiment.Analysis, along int) []slice {
 	return all
 }
 
-func labelWithout(a *experiment.Analysis, at []int, along int) string {
+func labelWithout(a *analysis.Analysis, at []int, along int) string {
 	var parts []string
 	for k, axis := range a.Axes {
 		if k != along {
@@ -91,7 +91,7 @@ func keyTitle(key string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(key, "generate."), "params.")
 }
 
-func lines(a *experiment.Analysis, along int, shown []slice) *plot {
+func lines(a *analysis.Analysis, along int, shown []slice) *plot {
 	x := &a.Axes[along]
 	step := stride(len(x.Numbers)*len(shown)*len(a.Algorithms), maxMarks)
 	p := newPlot(Figure{

@@ -9,10 +9,10 @@ import (
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"schedlab/experiment"
 	"schedlab/gantt"
 	"schedlab/result"
 	"schedlab/scenario"
+	"schedlab/units"
 )
 
 // The most that the picture of peers shows.
@@ -84,11 +84,11 @@ func (l lattice) addLoads(p *plot, loads []float64) {
 			name += fmt.Sprintf(" and %d more", q.peers-1)
 		}
 		data[i] = [3]float64{float64(x), float64(y), q.load / cmp.Or(highest, 1)}
-		marks[i].Tip = fmt.Sprintf("%s\nmean load %s", name, experiment.Round(q.load))
+		marks[i].Tip = fmt.Sprintf("%s\nmean load %s", name, units.Round(q.load))
 	}
 	p.add(echarts.SingleSeries{Type: "heatmap", Data: data}, marks)
 	p.base.VisualMapList = []opts.VisualMap{{
-		Max: 1, Right: "0", Top: "middle", Text: []string{experiment.Round(highest), "0"}, InRange: &opts.VisualMapInRange{Color: gantt.Ramp},
+		Max: 1, Right: "0", Top: "middle", Text: []string{units.Round(highest), "0"}, InRange: &opts.VisualMapInRange{Color: gantt.Ramp},
 	}}
 }
 
@@ -134,7 +134,7 @@ func (l lattice) addPath(p *plot, r *result.Result, task int) {
 	visit := func(resource int, what string, at float64) {
 		name := l.s.Testbed.Resources[resource].Name
 		nodes, names = append(nodes, l.node(resource, fmt.Sprint(len(nodes)), 16, "#fff")), append(names, name)
-		marks = append(marks, Mark{Tip: fmt.Sprintf("%s\n%s at %s s", name, what, experiment.Round(at))})
+		marks = append(marks, Mark{Tip: fmt.Sprintf("%s\n%s at %s s", name, what, units.Round(at))})
 	}
 	visit(l.s.Home(task), "entered", r.Tasks[task].Submit)
 	here := 0

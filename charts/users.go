@@ -8,9 +8,9 @@ import (
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"schedlab/experiment"
 	"schedlab/result"
 	"schedlab/scenario"
+	"schedlab/units"
 )
 
 // maxUsers is the most users that get a bar each.
@@ -54,7 +54,7 @@ func perUser(s *scenario.Resolved, r *result.Result) []Figure {
 func userBars(s *scenario.Resolved, unit string, values []float64, f Figure) Figure {
 	names, rounded, marks := make([]string, len(values)), make([]string, len(values)), make([]Mark, len(values))
 	for u, v := range values {
-		names[u], rounded[u] = s.Application.Users[u].Name, experiment.Round(v)
+		names[u], rounded[u] = s.Application.Users[u].Name, units.Round(v)
 		marks[u].Tip = fmt.Sprintf("%s\n%s %s", names[u], rounded[u], unit)
 	}
 	p := newPlot(f, axis{categories: names}, axis{title: unit})

@@ -8,9 +8,9 @@ import (
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"schedlab/experiment"
 	"schedlab/gantt"
 	"schedlab/scenario"
+	"schedlab/units"
 )
 
 // The most that a graph shows.
@@ -136,7 +136,7 @@ func (g *dag) figure() Figure {
 	levels, count := g.sample()
 	f := Figure{ID: "workflow", Title: "Workflow", Wide: true, Caption: fmt.Sprintf(
 		"Parents are to the left. The critical path, in diamonds, is the chain with the most work: %d tasks and %s %s, transfers left out.",
-		g.steps, experiment.Round(g.total), g.unit)}
+		g.steps, units.Round(g.total), g.unit)}
 	if count < g.tasks.Len {
 		f.Caption += fmt.Sprintf(" %d of the %d tasks are drawn.", count, g.tasks.Len)
 	}
@@ -151,7 +151,7 @@ func (g *dag) figure() Figure {
 		positions[i] = len(nodes)
 		nodes = append(nodes, g.node(i, heights[i], count))
 		marks = append(marks, Mark{Tip: fmt.Sprintf("Task %s\n%s %s\n%d parents, %d children",
-			g.tasks.Name(i), experiment.Round(g.weights[i]), g.unit, len(g.Parents(i)), len(g.Children(i)))})
+			g.tasks.Name(i), units.Round(g.weights[i]), g.unit, len(g.Parents(i)), len(g.Children(i)))})
 	}
 	links, all := g.links(levels, positions)
 	if len(links) < all {

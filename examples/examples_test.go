@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 	"schedlab/formats/tree"
 	"schedlab/plugins"
 )
@@ -43,14 +44,14 @@ func planOf(t *testing.T, id string) *experiment.Plan {
 }
 
 // analysisOf runs a whole experiment and asks its own question.
-func analysisOf(t *testing.T, id string) *experiment.Analysis {
+func analysisOf(t *testing.T, id string) *analysis.Analysis {
 	t.Helper()
 	p := planOf(t, id)
 	r, err := p.RunAll(t.Context(), newRunner(t), runtime.GOMAXPROCS(0), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, err := p.Analyse(r, experiment.Question{})
+	a, err := analysis.Of(p, r, experiment.Question{})
 	if err != nil || a.Failed > 0 {
 		t.Fatal(err, r.Failures)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 )
 
 func TestFigure10ShowsEachUsersQueries(t *testing.T) {
@@ -40,7 +41,7 @@ func TestFigure11CrossesBecauseOfTheQueries(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, err := p.Analyse(r, experiment.Question{})
+	a, err := analysis.Of(p, r, experiment.Question{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +55,7 @@ func TestFigure11CrossesBecauseOfTheQueries(t *testing.T) {
 func TestTimeOptSuffersLessFromTheNumberOfTasks(t *testing.T) {
 	const lengths, longTasks = 10, 4 // from the fifth length, 25,000 MI, on
 	timeOpt, random := analysisOf(t, "wgridsp/figure-12"), analysisOf(t, "wgridsp/figure-13")
-	growth := func(a *experiment.Analysis, length int) float64 {
+	growth := func(a *analysis.Analysis, length int) float64 {
 		return a.Points[2*lengths+length].Cells[0].Mean - a.Points[length].Cells[0].Mean
 	}
 	for length := longTasks; length < lengths; length++ {

@@ -14,8 +14,8 @@ import (
 	"schedlab/formats"
 )
 
-// maxInputs bounds the bytes of all the files of one experiment, as they are stored.
-const maxInputs = 1 << 30
+// MaxInputs bounds the bytes of all the files of one experiment, as they are stored.
+const MaxInputs = 1 << 30
 
 // Inputs are an experiment file and every file that it names, so that it can
 // run on any machine without touching a disk.
@@ -39,7 +39,7 @@ func (in *Inputs) UnmarshalBinary(data []byte) error {
 // Load reads the experiment file of that name, and the files that it names,
 // which lie relative to it. The plan's Inputs keep them all.
 func Load(name string, files formats.Files) (*Plan, error) {
-	s := &shelf{files: map[string][]byte{}, room: maxInputs}
+	s := &shelf{files: map[string][]byte{}, room: MaxInputs}
 	text, err := s.fetch(files, name)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fault.New(fault.Input, "cannot read %s: %v", name, pathError.Err)
@@ -94,7 +94,7 @@ func (s *shelf) fetch(files formats.Files, name string) ([]byte, error) {
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, s.room+1))
 	if s.room -= int64(len(data)); s.room < 0 {
-		return nil, fault.New(fault.Limit, "the experiment's files are more than the limit of %d MiB; gzip them", maxInputs>>20)
+		return nil, fault.New(fault.Limit, "the experiment's files are more than the limit of %d MiB; gzip them", MaxInputs>>20)
 	}
 	return data, err
 }

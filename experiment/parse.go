@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/formats/tree"
@@ -20,7 +21,7 @@ type About struct {
 type file struct {
 	About
 	Question
-	Measuring
+	metrics.Measuring
 	Algorithms  []tree.Node `json:"algorithms"`
 	Generate    tree.Node   `json:"generate"`
 	Instances   []tree.Node `json:"instances"`

@@ -1,4 +1,4 @@
-package experiment
+package experiment_test
 
 import (
 	"reflect"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"schedlab/experiment"
 	"schedlab/fault"
 )
 
@@ -48,9 +49,9 @@ func (b *picky) Schedule(g *broker.Grid) {
 `),
 }
 
-func mustParse(t testing.TB, text string) *Plan {
+func mustParse(t testing.TB, text string) *experiment.Plan {
 	t.Helper()
-	p, err := Parse(Inputs{"e.yaml", []byte(text), files})
+	p, err := experiment.Parse(experiment.Inputs{Name: "e.yaml", Text: []byte(text), Files: files})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +102,7 @@ func TestLabelsTellAlgorithmsApart(t *testing.T) {
 
 func TestInputsSurviveStoring(t *testing.T) {
 	in := mustParse(t, drawn+"algorithms: random").Inputs
-	var read Inputs
+	var read experiment.Inputs
 	data, err := in.MarshalBinary()
 	if err != nil || read.UnmarshalBinary(data) != nil || !reflect.DeepEqual(in, read) {
 		t.Errorf("got %+v, %v", read, err)
@@ -142,7 +143,7 @@ func TestParseRefusals(t *testing.T) {
 		base + "sweep: {seed: {from: 1, to: 1e12}}":                   "1000000000000 values are more than the limit",
 		base + "sweep: {seed: {from: 1, to: 2000}}\nrepetitions: 600": "1200000 runs",
 	} {
-		_, err := Parse(Inputs{"e.yaml", []byte(text), files})
+		_, err := experiment.Parse(experiment.Inputs{Name: "e.yaml", Text: []byte(text), Files: files})
 		if kind := fault.KindOf(err); err == nil || !strings.Contains(err.Error(), want) || kind != fault.Input && kind != fault.Limit {
 			t.Errorf("%s\ngave %v, want %q", text, err, want)
 		}

@@ -1,12 +1,13 @@
-// Package experiment runs simulations, one at a time or by the thousand, and
-// says which algorithm wins. The command line, the web and the workers all call it.
+// Package experiment runs simulations, one at a time or by the thousand.
+// The command line, the web and the workers all call it.
 //
 // Parse turns Inputs into a Plan, whose runs are numbered. Plan.Run runs any
-// range of them anywhere and gives the same Results. Plan.Analyse answers a
-// Question from the results that there are so far.
+// range of them anywhere and gives the same Results. Package analysis answers
+// a Question from the results that there are so far.
 package experiment
 
 import (
+	"fmt"
 	"strings"
 
 	"schedlab/fault"
@@ -87,6 +88,16 @@ func (p *Plan) PointLabel(point int) string {
 		parts = append(parts, p.Axes[i].Key+" = "+p.Axes[i].Labels[at])
 	}
 	return strings.Join(parts, ", ")
+}
+
+// RunLabel words a run, as in "random at generate.tasks = 20, repetition 3".
+func (p *Plan) RunLabel(run int) string {
+	place := p.Locate(run)
+	label := p.Algorithms[place.Algorithm]
+	if len(p.Axes) > 0 {
+		label += " at " + p.PointLabel(place.Point)
+	}
+	return fmt.Sprintf("%s, repetition %d", label, place.Repetition+1)
 }
 
 // WithRepetitions returns the same experiment with n repetitions. The runs that

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/result"
 )
@@ -15,10 +16,6 @@ const (
 	maxColumns = 20_000
 	maxValues  = 200_000_000 // runs × columns
 )
-
-// WorkColumn names the column that says how each run ended and which tasks it
-// finished. Every finished run has a value in it. It is not a metric.
-const WorkColumn = "(work)"
 
 // Results are the measurements of the runs from First on, kept by column so
 // that an analysis reads only what it needs.
@@ -107,9 +104,9 @@ func blank(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 
 // findColumn orders the built-in metrics first, then the others by name.
 func (r *Results) findColumn(name string) (at int, known bool) {
-	position := positionOf(name)
+	position := metrics.Position(name)
 	return slices.BinarySearchFunc(r.Columns, name, func(c Column, name string) int {
-		return cmp.Or(cmp.Compare(positionOf(c.Name), position), cmp.Compare(c.Name, name))
+		return cmp.Or(cmp.Compare(metrics.Position(c.Name), position), cmp.Compare(c.Name, name))
 	})
 }
 
@@ -126,14 +123,14 @@ func (r *Results) Values(name string) []float64 {
 }
 
 // Metrics lists the metrics that some run has.
-func (r *Results) Metrics() []Metric {
-	var metrics []Metric
+func (r *Results) Metrics() []metrics.Metric {
+	var measured []metrics.Metric
 	for _, c := range r.Columns {
-		if c.Name != WorkColumn {
-			metrics = append(metrics, MetricOf(c.Name))
+		if c.Name != metrics.Work {
+			measured = append(measured, metrics.Of(c.Name))
 		}
 	}
-	return metrics
+	return measured
 }
 
 // Record gathers the values of one run.
@@ -151,7 +148,7 @@ func (r *Results) Record(run int) Record {
 			continue
 		}
 		record.Finished = true
-		if c.Name != WorkColumn {
+		if c.Name != metrics.Work {
 			record.Values = append(record.Values, result.Metric{Name: c.Name, Value: v})
 		}
 	}
@@ -161,11 +158,30 @@ func (r *Results) Record(run int) Record {
 // CheckMetric refuses a name that is neither built in nor measured by any run.
 func (r *Results) CheckMetric(name string) error {
 	var names []string
-	for _, m := range slices.Concat(Metrics(), r.Metrics()) {
+	for _, m := range slices.Concat(metrics.All(), r.Metrics()) {
 		names = append(names, m.Name)
 	}
 	if slices.Contains(names, name) {
 		return nil
 	}
 	return fault.At(fault.Place{Key: "metric"}, "%s", fault.Unknown("metric", name, names))
+}
+
+// Reproducible returns the metrics' columns that are the same on every machine.
+func (r *Results) Reproducible() []Column {
+	var columns []Column
+	for _, c := range r.Columns {
+		if c.Name != metrics.Work && c.Name != metrics.ComputingTime {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// Failure returns why a run failed, or "".
+func (r *Results) Failure(run int) string {
+	if at, failed := r.findFailure(run); failed {
+		return r.Failures[at].Message
+	}
+	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/generate"
 	"schedlab/plugins"
@@ -81,8 +82,8 @@ func (p *Plan) Run(ctx context.Context, runner *plugins.Runner, first, count int
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err == nil:
-			in.measure(in.resolved, outcome.Result, &outcome.Summary, b.put)
-			b.put(ComputingTime, outcome.Elapsed.Seconds())
+			in.Measure(in.resolved, outcome.Result, &outcome.Summary, b.put)
+			b.put(metrics.ComputingTime, outcome.Elapsed.Seconds())
 		case fault.KindOf(err) == fault.Internal && !unsound:
 			return nil, err
 		default:
@@ -130,6 +131,6 @@ func (b *batch) fail(err error) {
 	if len(message) > maxMessage {
 		message = message[:maxMessage] + "…"
 	}
-	b.put(WorkColumn, failedWork)
+	b.put(metrics.Work, metrics.FailedWork)
 	b.Failures = append(b.Failures, Failure{b.First + b.row, fault.KindOf(err), strings.ToValidUTF8(message, "")})
 }

@@ -1,8 +1,6 @@
-package experiment
+package experiment_test
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"errors"
 	"math"
@@ -11,8 +9,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
+	"schedlab/experiment"
+	"schedlab/experiment/analysis"
+	"schedlab/experiment/export"
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/plugins"
 	"schedlab/scenario"
@@ -30,7 +31,7 @@ func newRunner(t testing.TB) *plugins.Runner {
 	return runner
 }
 
-func mustRun(t testing.TB, text string, jobs int) (*Plan, *Results) {
+func mustRun(t testing.TB, text string, jobs int) (*experiment.Plan, *experiment.Results) {
 	t.Helper()
 	p, runner := mustParse(t, text), newRunner(t)
 	if err := p.Check(t.Context(), runner); err != nil {
@@ -43,7 +44,7 @@ func mustRun(t testing.TB, text string, jobs int) (*Plan, *Results) {
 	return p, r
 }
 
-func scenarioOf(t *testing.T, p *Plan, run Run) *scenario.Scenario {
+func scenarioOf(t *testing.T, p *experiment.Plan, run experiment.Run) *scenario.Scenario {
 	t.Helper()
 	s, err := p.Scenario(t.Context(), newRunner(t), p.Index(run))
 	if err != nil {
@@ -52,10 +53,19 @@ func scenarioOf(t *testing.T, p *Plan, run Run) *scenario.Scenario {
 	return s
 }
 
-func csvOf(t *testing.T, p *Plan, r *Results) string {
+func analyse(t *testing.T, p *experiment.Plan, r *experiment.Results, q experiment.Question) *analysis.Analysis {
+	t.Helper()
+	a, err := analysis.Of(p, r, q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
+
+func csvOf(t *testing.T, p *experiment.Plan, r *experiment.Results) string {
 	t.Helper()
 	var csv strings.Builder
-	if err := p.WriteCSV(&csv, r, true); err != nil {
+	if err := export.CSV(&csv, p, r, true); err != nil {
 		t.Fatal(err)
 	}
 	return csv.String()
@@ -78,11 +88,11 @@ func TestAddingToAnExperimentChangesNoOtherRun(t *testing.T) {
 			t.Errorf("the larger experiment lacks the row %s", row)
 		}
 	}
-	a, b := scenarioOf(t, p, Run{1, 2, 0}), scenarioOf(t, p, Run{1, 2, 1})
+	a, b := scenarioOf(t, p, experiment.Run{Point: 1, Repetition: 2, Algorithm: 0}), scenarioOf(t, p, experiment.Run{Point: 1, Repetition: 2, Algorithm: 1})
 	if a.Algorithm = b.Algorithm; !reflect.DeepEqual(a, b) {
 		t.Error("two algorithms got different scenarios")
 	}
-	if other := scenarioOf(t, p, Run{1, 3, 1}); other.Seed == b.Seed || slices.Equal(other.Application.Tasks.Length, b.Application.Tasks.Length) {
+	if other := scenarioOf(t, p, experiment.Run{Point: 1, Repetition: 3, Algorithm: 1}); other.Seed == b.Seed || slices.Equal(other.Application.Tasks.Length, b.Application.Tasks.Length) {
 		t.Error("two repetitions got the same scenario")
 	}
 }
@@ -108,12 +118,12 @@ func TestBatchesAndJobsChangeNothing(t *testing.T) {
 
 func TestOneRunCanBeRepeatedAlone(t *testing.T) {
 	p, r := mustRun(t, failing+"algorithms: [fcfs, random]\nsweep: {generate.tasks: [5, 20]}\nrepetitions: 3", 2)
-	run := Run{1, 2, 1}
+	run := experiment.Run{Point: 1, Repetition: 2, Algorithm: 1}
 	s, err := scenarioOf(t, p, run).Resolve()
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := Simulate(t.Context(), newRunner(t), s, s.Algorithm)
+	outcome, err := experiment.Simulate(t.Context(), newRunner(t), s, s.Algorithm)
 	if want := r.Values("makespan")[p.Index(run)]; err != nil || outcome.Summary.Makespan != want {
 		t.Errorf("got %v, %v, want the makespan %v", outcome.Summary, err, want)
 	}
@@ -127,7 +137,7 @@ sweep:
   testbed.resources.fast.machines.0.speed: [70, 80]
   application.tasks.0.length: [5, 6]
   brokers: [central, per-user]`)
-	s := scenarioOf(t, p, Run{Point: 0b1101})
+	s := scenarioOf(t, p, experiment.Run{Point: 0b1101})
 	if s.Application.Tasks.Len != 2 || s.Testbed.Resources[1].Machines[0].Speed != 80 || s.Application.Tasks.Length[0] != 5 || s.Brokers != scenario.PerUser {
 		t.Errorf("%s is %+v", p.PointLabel(0b1101), s)
 	}
@@ -149,13 +159,13 @@ sweep:
 	if got := r.Values("limit"); !math.IsNaN(got[0]) || got[1] != 500 || got[2] != 7 || got[4] != 600 || got[5] != 7 {
 		t.Errorf("the algorithms recorded %v", got)
 	}
-	if got := scenarioOf(t, p, Run{Algorithm: 2}).Algorithm.Params["panic-at"]; got != "-2" {
+	if got := scenarioOf(t, p, experiment.Run{Algorithm: 2}).Algorithm.Params["panic-at"]; got != "-2" {
 		t.Errorf("panic-at is %q", got)
 	}
 	if r.Values("makespan")[1] == 0 || r.Values("recorded.makespan")[1] != 0 {
 		t.Error("a recorded metric replaced a built-in one")
 	}
-	if got := analyse(t, p, r, Question{}).Verdict; !strings.Contains(got, "no winner") {
+	if got := analyse(t, p, r, experiment.Question{}).Verdict; !strings.Contains(got, "no winner") {
 		t.Errorf("rejecting tasks gave the verdict %q", got)
 	}
 }
@@ -214,7 +224,7 @@ func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	p := mustParse(t, drawn+"algorithms: [random]\nrepetitions: 100000")
-	if _, err := p.RunAll(ctx, newRunner(t), 2, func(*Results) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := p.RunAll(ctx, newRunner(t), 2, func(*experiment.Results) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -232,7 +242,7 @@ algorithms: [pinned]
 by: [user, priority, size, cores]
 sweep: {warmup: [0, 12 s]}`
 	p, r := mustRun(t, text, 1)
-	groups := analyse(t, p, r, Question{Metric: "mean_wait"}).Groups
+	groups := analyse(t, p, r, experiment.Question{Metric: "mean_wait"}).Groups
 	if bob := groups[len(groups)-1]; len(groups) != 6 || bob.By != "user" || bob.Name != "bob" || bob.Means[1][0].Mean != 40 {
 		t.Errorf("the groups are %+v", groups)
 	}
@@ -268,60 +278,8 @@ sweep: {warmup: [0, 12 s]}`
 			}
 		}
 	}
-	if m := MetricOf("throughput[user=bob]"); m.Title() != "throughput of user bob (1/s)" || !m.Higher {
+	if m := metrics.Of("throughput[user=bob]"); m.Title() != "throughput of user bob (1/s)" || !m.Higher {
 		t.Errorf("got %+v", m)
-	}
-}
-
-func bundleOf(t *testing.T, p *Plan, r *Results) []byte {
-	t.Helper()
-	var data bytes.Buffer
-	if err := WriteBundle(&data, p, r); err != nil {
-		t.Fatal(err)
-	}
-	return data.Bytes()
-}
-
-func TestBundles(t *testing.T) {
-	const text = drawn + "algorithms: [random, {name: picky.go, params: {panic-at: 3}}]\nsweep: {generate.tasks: [3, 9]}\nrepetitions: 2"
-	p, r := mustRun(t, text, 1)
-	data := bundleOf(t, p, r)
-	b, err := ReadBundle(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if csvOf(t, b.Plan, b.Results) != csvOf(t, p, r) || b.Platform != ThisPlatform() {
-		t.Error("the bundle holds other results")
-	}
-	p, fresh := mustRun(t, text, 3)
-	if got := b.Compare(fresh); got != (Reproduction{Runs: 8}) || !bytes.Equal(data, bundleOf(t, p, fresh)) {
-		t.Errorf("got %+v, or another bundle", got)
-	}
-	cost := fresh.Values("cost")
-	cost[6], cost[7] = math.Nextafter(cost[6], 0), math.NaN()
-	if got := b.Compare(fresh); got.Different != 2 || !strings.HasPrefix(got.First, "random at generate.tasks = 9, repetition 2: cost is ") {
-		t.Errorf("a change of one bit gave %+v", got)
-	}
-	for cut := 0; cut < len(data); cut += 97 {
-		if _, err := ReadBundle(data[:cut]); fault.KindOf(err) != fault.Input {
-			t.Fatalf("a bundle cut to %d bytes gave %v", cut, err)
-		}
-		flipped := slices.Clone(data)
-		flipped[cut] ^= 0x55
-		if read, err := ReadBundle(flipped); err == nil && csvOf(t, read.Plan, read.Results) != csvOf(t, b.Plan, b.Results) {
-			t.Fatalf("a change at byte %d went unnoticed", cut)
-		}
-	}
-}
-
-func TestANewerBundleIsRefused(t *testing.T) {
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
-	if err := errors.Join(archive.AddFS(fstest.MapFS{manifestName: {Data: []byte(`{"files": 1, "format": 2}`)}}), archive.Close()); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := ReadBundle(data.Bytes()); err == nil || !strings.Contains(err.Error(), "format 2") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"schedlab/experiment/metrics"
 	"schedlab/formats"
 	"schedlab/formats/tree"
 	"schedlab/generate"
@@ -18,7 +19,7 @@ type setting struct {
 
 // recipe is the keys that turn a world into an instance, and a result into metrics.
 type recipe struct {
-	Measuring
+	metrics.Measuring
 	Generate *generate.Spec `json:"generate"`
 }
 

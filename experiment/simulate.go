@@ -2,9 +2,11 @@ package experiment
 
 import (
 	"context"
+	"math"
 	"runtime"
 
 	"schedlab/checker"
+	"schedlab/experiment/metrics"
 	"schedlab/plugins"
 	"schedlab/result"
 	"schedlab/scenario"
@@ -42,4 +44,23 @@ func Simulate(ctx context.Context, runner *plugins.Runner, s *scenario.Resolved,
 		return &Outcome{Outcome: ran}, err
 	}
 	return &Outcome{ran, result.Summarize(s, ran.Result)}, nil
+}
+
+// Value returns one metric of a run, by the name of its column, or NaN if the run has none.
+func (o *Outcome) Value(s *scenario.Resolved, metric string) float64 {
+	if at := metrics.Position(metric); at < len(metrics.OfSummary()) {
+		return metrics.SummaryValues(&o.Summary)[at]
+	}
+	value := math.NaN()
+	metrics.Measuring{}.Measure(s, o.Result, &o.Summary, func(name string, v float64) {
+		if name == metric {
+			value = v
+		}
+	})
+	return value
+}
+
+// SameWork reports whether two runs of a scenario did the same tasks.
+func (o *Outcome) SameWork(other *Outcome) bool {
+	return metrics.WorkOf(o.Result) == metrics.WorkOf(other.Result)
 }

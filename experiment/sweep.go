@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/formats/tree"
@@ -160,7 +161,7 @@ func expandRange(key string, n tree.Node) ([]tree.Node, error) {
 			v = 0
 		}
 		values[i] = n.With(nil) // keeps the range's line, for messages
-		values[i].Kind, values[i].Text = tree.Number, significant(v, 14)
+		values[i].Kind, values[i].Text = tree.Number, units.Significant(v, 14)
 		if written != units.Plain { // so that the algorithm can refuse the wrong kind of unit
 			values[i].Kind, values[i].Text = tree.String, values[i].Text+" "+units.Base(written)
 		}
@@ -183,7 +184,7 @@ func paramUnit(path tree.Path, values ...string) units.Quantity {
 // sweepable has the types of the keys that can have a unit.
 type sweepable struct {
 	scenario.Scenario
-	Measuring
+	metrics.Measuring
 	Generate generate.Spec       `json:"generate"`
 	Storage  []scenario.Resource `json:"storage"`
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/result"
 	"schedlab/units"
 )
@@ -29,7 +29,7 @@ type Diff struct {
 
 // Figure is one of the summary's, in both runs.
 type Figure struct {
-	experiment.Metric
+	metrics.Metric
 	Values [2]float64 `json:"values"`
 }
 
@@ -70,8 +70,8 @@ func (p Pair) Diff() *Diff {
 			d.Parting = number
 		}
 	}
-	a, b := experiment.SummaryValues(&p.A.Summary), experiment.SummaryValues(&p.B.Summary)
-	for i, metric := range experiment.SummaryMetrics() {
+	a, b := metrics.SummaryValues(&p.A.Summary), metrics.SummaryValues(&p.B.Summary)
+	for i, metric := range metrics.OfSummary() {
 		if differ(a[i], b[i]) {
 			d.Figures = append(d.Figures, Figure{metric, [2]float64{a[i], b[i]}})
 		}

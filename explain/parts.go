@@ -1,8 +1,6 @@
 package explain
 
-import (
-	"schedlab/experiment"
-)
+import "schedlab/units"
 
 // part is what a stretch of a task's time was spent on.
 type part uint8
@@ -116,4 +114,4 @@ func largest(totals []Total) Total {
 }
 
 // inSeconds words a time or a duration.
-func inSeconds(v float64) string { return experiment.Round(v) + " s" }
+func inSeconds(v float64) string { return units.Round(v) + " s" }

@@ -14,6 +14,8 @@ import (
 	"github.com/a-h/templ"
 
 	"schedlab/experiment"
+	"schedlab/experiment/bundle"
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/scenario"
@@ -170,14 +172,14 @@ func (s *Server) importExperiment(ctx context.Context, v store.Viewer, in *struc
 	if err != nil {
 		return nil, err
 	}
-	bundle, err := experiment.ReadBundle(data)
+	b, err := bundle.Read(data)
 	if err != nil {
 		return nil, err
 	}
-	results := bundle.Results
-	if missing := slices.IndexFunc(results.Values(experiment.WorkColumn), math.IsNaN); missing >= 0 {
+	results := b.Results
+	if missing := slices.IndexFunc(results.Values(metrics.Work), math.IsNaN); missing >= 0 {
 		results.Count = missing
 		results.Failures = slices.DeleteFunc(results.Failures, func(f experiment.Failure) bool { return f.Run >= missing })
 	}
-	return s.Store.CreateExperiment(ctx, v, experimentDraft("", bundle.Plan), bundle.Plan, results)
+	return s.Store.CreateExperiment(ctx, v, experimentDraft("", b.Plan), b.Plan, results)
 }

@@ -8,9 +8,14 @@ import (
 
 	"schedlab/charts"
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
+	"schedlab/experiment/bundle"
+	"schedlab/experiment/export"
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 	"schedlab/report"
 	"schedlab/store"
+	"schedlab/tabular"
 )
 
 // QuestionRef asks something of an experiment. What is left out is as its file says.
@@ -25,7 +30,7 @@ func (in *QuestionRef) question() experiment.Question {
 	return experiment.Question{Metric: in.Metric, Baseline: in.Baseline, Better: in.Better}
 }
 
-func (s *Server) analyseExperiment(ctx context.Context, v store.Viewer, in *QuestionRef) (*experiment.Analysis, error) {
+func (s *Server) analyseExperiment(ctx context.Context, v store.Viewer, in *QuestionRef) (*analysis.Analysis, error) {
 	e, err := s.openExperiment(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
@@ -36,9 +41,9 @@ func (s *Server) analyseExperiment(ctx context.Context, v store.Viewer, in *Ques
 // ExperimentView is an analysis as its page shows it.
 type ExperimentView struct {
 	Progress store.Progress      `json:"progress"`
-	Metric   experiment.Metric   `json:"metric"`
+	Metric   metrics.Metric   `json:"metric"`
 	Recorded bool                `json:"recorded" doc:"Whether the metric is an algorithm's own, so that the question must say which way wins."`
-	Metrics  []experiment.Metric `json:"metrics" doc:"Those that some run has."`
+	Metrics  []metrics.Metric `json:"metrics" doc:"Those that some run has."`
 	Baseline string              `json:"baseline"`
 	Verdict  string              `json:"verdict"`
 	Failed   int                 `json:"failed"`
@@ -87,7 +92,7 @@ func (s *Server) buildView(ctx context.Context, e *openedExperiment, q experimen
 	}
 	view := &ExperimentView{
 		Progress: *e.progress, Metric: a.Metric, Baseline: a.Algorithms[a.Baseline], Verdict: a.Verdict, Failed: a.Failed, Figures: figures,
-		Recorded: a.Metric.Doc == experiment.MetricOf("").Doc,
+		Recorded: a.Metric.Doc == metrics.Of("").Doc,
 	}
 	if a.Finished > 0 {
 		view.Tables = shownTables(a)
@@ -99,7 +104,7 @@ func (s *Server) buildView(ctx context.Context, e *openedExperiment, q experimen
 	return view, err
 }
 
-func shownTables(a *experiment.Analysis) []ShownTable {
+func shownTables(a *analysis.Analysis) []ShownTable {
 	const shownRows = 200
 	var shown []ShownTable
 	for _, t := range a.Tables() {
@@ -189,15 +194,15 @@ func (s *Server) downloadExperiment(ctx context.Context, v store.Viewer, in *exp
 	if err != nil {
 		return nil, err
 	}
-	a, err := plan.Analyse(results, in.question())
+	a, err := analysis.Of(plan, results, in.question())
 	if err != nil {
 		return nil, err
 	}
 	return map[string]*file{
-		"csv":    {name + ".csv", csvType, func(w io.Writer) error { return plan.WriteCSV(w, results, true) }},
-		"json":   {name + ".json", jsonType, func(w io.Writer) error { return plan.WriteJSON(w, results, a) }},
+		"csv":    {name + ".csv", csvType, func(w io.Writer) error { return export.CSV(w, plan, results, true) }},
+		"json":   {name + ".json", jsonType, func(w io.Writer) error { return export.JSON(w, plan, results, a) }},
 		"report": {name + ".html", "text/html; charset=utf-8", func(w io.Writer) error { return report.Write(w, plan, results, in.question()) }},
-		"bundle": {name + ".bundle.zip", "application/zip", func(w io.Writer) error { return experiment.WriteBundle(w, plan, results) }},
+		"bundle": {name + ".bundle.zip", "application/zip", func(w io.Writer) error { return bundle.Write(w, plan, results) }},
 	}[in.Format], nil
 }
 
@@ -213,7 +218,7 @@ func (s *Server) downloadExperimentTable(ctx context.Context, v store.Viewer, in
 		return nil, err
 	}
 	tables := a.Tables()
-	i := slices.IndexFunc(tables, func(t experiment.Table) bool { return t.Name == in.Name })
+	i := slices.IndexFunc(tables, func(t tabular.Table) bool { return t.Name == in.Name })
 	if i < 0 {
 		return nil, fault.New(fault.NotFound, "this experiment has no table of %s", in.Name)
 	}

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"schedlab/experiment"
 	"schedlab/store"
 )
 
@@ -92,7 +91,7 @@ func TestABundleComesBackWhole(t *testing.T) {
 	}
 	expect[Failure](other, http.StatusUnprocessableEntity, "POST", "/api/experiments/import", bundle[:len(bundle)/2])
 
-	half, err := experiment.ReadBundle(bundle)
+	half, err := bundle.Read(bundle)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +100,7 @@ func TestABundleComesBackWhole(t *testing.T) {
 		err = half.Results.Add(first)
 	}
 	var partial bytes.Buffer
-	if err != nil || experiment.WriteBundle(&partial, half.Plan, half.Results) != nil {
+	if err != nil || bundle.Write(&partial, half.Plan, half.Results) != nil {
 		t.Fatal("no partial bundle: ", err)
 	}
 	imported = "/api/experiments/" + call[store.Item](other, "POST", "/api/experiments/import", partial.Bytes()).ID

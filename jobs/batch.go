@@ -9,6 +9,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 	"schedlab/fault"
 	"schedlab/store"
 )
@@ -115,18 +116,18 @@ func nextSize(plan *experiment.Plan, runs int, took time.Duration) int {
 
 // conclude puts a finished experiment's verdict in the lists.
 func (q *Queue) conclude(ctx context.Context, id string, plan *experiment.Plan) error {
-	analysis, err := q.Analyse(ctx, id, plan, experiment.Question{})
+	answer, err := q.Analyse(ctx, id, plan, experiment.Question{})
 	if err != nil {
 		return err
 	}
-	return q.store.SetSummary(ctx, id, analysis.Verdict)
+	return q.store.SetSummary(ctx, id, answer.Verdict)
 }
 
 // Analyse answers a question from the runs of a stored experiment that have finished.
-func (q *Queue) Analyse(ctx context.Context, id string, plan *experiment.Plan, question experiment.Question) (*experiment.Analysis, error) {
+func (q *Queue) Analyse(ctx context.Context, id string, plan *experiment.Plan, question experiment.Question) (*analysis.Analysis, error) {
 	results, err := q.store.Results(ctx, id, plan, store.Reading{Metrics: plan.Needs(question), Groups: true})
 	if err != nil {
 		return nil, err
 	}
-	return plan.Analyse(results, question)
+	return analysis.Of(plan, results, question)
 }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"schedlab/experiment"
 	"schedlab/explain"
+	"schedlab/tabular"
 	"schedlab/units"
 )
 
@@ -31,13 +31,13 @@ func (p *sheet) lines(lines ...string) {
 		if i == 0 {
 			p.gap()
 		}
-		fmt.Fprintln(p, experiment.Printable(line))
+		fmt.Fprintln(p, tabular.Printable(line))
 	}
 }
 
 // tabulate writes a row for each item, unless there are none.
-func tabulate[T any](p *sheet, title string, header []string, items []T, row func(T) []experiment.Entry) {
-	t := experiment.Table{Title: title, Header: header}
+func tabulate[T any](p *sheet, title string, header []string, items []T, row func(T) []tabular.Entry) {
+	t := tabular.Table{Title: title, Header: header}
 	for _, item := range items {
 		t.Rows = append(t.Rows, row(item))
 	}
@@ -47,16 +47,16 @@ func tabulate[T any](p *sheet, title string, header []string, items []T, row fun
 	}
 }
 
-type cells = []experiment.Entry
+type cells = []tabular.Entry
 
-var word, number = experiment.Text, experiment.Number
+var word, number = tabular.Text, tabular.Number
 
 // instant keeps the decimals of a late time, by which it differs from the next.
-func instant(v float64) experiment.Entry {
-	return experiment.Entry{Text: figure(v), Value: v, Number: true}
+func instant(v float64) tabular.Entry {
+	return tabular.Entry{Text: figure(v), Value: v, Number: true}
 }
 
-func blank() experiment.Entry { return experiment.Entry{Text: "-", Number: true} }
+func blank() tabular.Entry { return tabular.Entry{Text: "-", Number: true} }
 
 // WriteExplanation writes the answer to a question about a run.
 func WriteExplanation(w io.Writer, a *explain.Answer) error {
@@ -105,7 +105,7 @@ func (p *sheet) task(t *explain.Task) {
 		lines = append(lines, "Its last parent was task "+t.Parent+".")
 	}
 	for _, rival := range t.Behind {
-		rivals = append(rivals, fmt.Sprintf("%s (%s s)", rival.Task, experiment.Round(rival.Seconds)))
+		rivals = append(rivals, fmt.Sprintf("%s (%s s)", rival.Task, units.Round(rival.Seconds)))
 	}
 	if t.Others > 0 {
 		rivals = append(rivals, fmt.Sprintf("and %d more", t.Others))

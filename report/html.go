@@ -8,6 +8,8 @@ import (
 
 	"schedlab/charts"
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
+	"schedlab/tabular"
 	"schedlab/web"
 )
 
@@ -24,7 +26,7 @@ var pageTemplate string
 // page is what the template shows.
 type page struct {
 	*experiment.Plan
-	Analysis *experiment.Analysis
+	Analysis *analysis.Analysis
 	Figures  template.HTML
 	Tables   []table
 	Failures []failure
@@ -33,7 +35,7 @@ type page struct {
 }
 
 type table struct {
-	experiment.Table
+	tabular.Table
 	LeftOut int
 }
 

@@ -13,8 +13,11 @@ import (
 
 	"schedlab/broker"
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
+	"schedlab/experiment/metrics"
 	"schedlab/result"
 	"schedlab/scenario"
+	"schedlab/tabular"
 	"schedlab/units"
 )
 
@@ -39,17 +42,17 @@ func WriteRun(w io.Writer, s *scenario.Resolved, o *experiment.Outcome, withTask
 		fmt.Fprintln(out)
 	}
 	var labels, values []string
-	for i, v := range experiment.SummaryValues(&o.Summary) {
-		if m := experiment.SummaryMetrics()[i]; v != 0 || i < alwaysShown {
+	for i, v := range metrics.SummaryValues(&o.Summary) {
+		if m := metrics.OfSummary()[i]; v != 0 || i < alwaysShown {
 			labels, values = append(labels, m.Label), append(values, figure(v)+" "+m.Unit)
 		}
 	}
 	for _, m := range result.Measured(s, r) {
-		metric := experiment.MetricOf(m.Name)
+		metric := metrics.Of(m.Name)
 		labels, values = append(labels, metric.Label), append(values, figure(m.Value)+" "+metric.Unit)
 	}
 	for _, m := range r.Records.Metrics {
-		labels, values = append(labels, experiment.Printable(m.Name)), append(values, figure(m.Value))
+		labels, values = append(labels, tabular.Printable(m.Name)), append(values, figure(m.Value))
 	}
 	width := widest(len(labels), func(i int) string { return labels[i] })
 	for i, label := range labels {
@@ -63,7 +66,7 @@ func figure(v float64) string {
 	if v >= 1000 && v < 1e15 {
 		return strings.TrimSuffix(strconv.FormatFloat(v, 'f', 2, 64), ".00")
 	}
-	return experiment.Round(v)
+	return units.Round(v)
 }
 
 // Log returns text that an algorithm had a hand in, as whole lines that cannot steer a terminal.
@@ -72,7 +75,7 @@ func Log(log string) string {
 	for line := range strings.Lines(log) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		for i, field := range fields {
-			fields[i] = experiment.Printable(field)
+			fields[i] = tabular.Printable(field)
 		}
 		text.WriteString(strings.Join(fields, "\t") + "\n")
 	}
@@ -112,7 +115,7 @@ func writeTasks(out *bufio.Writer, s *scenario.Resolved, r *result.Result) {
 		for i, cell := range cells {
 			padding := strings.Repeat(" ", max(0, max(widths[i], len(header[i]))-utf8.RuneCountInString(cell)))
 			if i < textColumns {
-				line = append(append(line, experiment.Printable(cell)...), padding...)
+				line = append(append(line, tabular.Printable(cell)...), padding...)
 			} else {
 				line = append(append(line, padding...), cell...)
 			}
@@ -135,7 +138,7 @@ func writeTasks(out *bufio.Writer, s *scenario.Resolved, r *result.Result) {
 func writeReasons(out io.Writer, s *scenario.Resolved, r *result.Result) {
 	for _, reason := range r.Reasons[:min(len(r.Reasons), maxReasons)] {
 		line := fmt.Sprintf("task %s %v: %s", s.Application.Tasks.Name(int(reason.Task)), r.Status[reason.Task], reason.Text)
-		fmt.Fprintln(out, experiment.Printable(line))
+		fmt.Fprintln(out, tabular.Printable(line))
 	}
 	if more := len(r.Reasons) - maxReasons; more > 0 {
 		fmt.Fprintf(out, "and %d more were not done\n", more)
@@ -143,10 +146,10 @@ func writeReasons(out io.Writer, s *scenario.Resolved, r *result.Result) {
 }
 
 // WriteAnalysis writes an experiment's tables and, last, its verdict.
-func WriteAnalysis(w io.Writer, p *experiment.Plan, a *experiment.Analysis) error {
+func WriteAnalysis(w io.Writer, p *experiment.Plan, a *analysis.Analysis) error {
 	out := bufio.NewWriter(w)
 	if p.Title != "" {
-		fmt.Fprintf(out, "%s\n\n", experiment.Printable(p.Title))
+		fmt.Fprintf(out, "%s\n\n", tabular.Printable(p.Title))
 	}
 	for _, t := range a.Tables() {
 		if err := t.WriteText(out); err != nil {
@@ -154,25 +157,25 @@ func WriteAnalysis(w io.Writer, p *experiment.Plan, a *experiment.Analysis) erro
 		}
 		fmt.Fprintln(out)
 	}
-	fmt.Fprintln(out, experiment.Printable(a.Verdict))
+	fmt.Fprintln(out, tabular.Printable(a.Verdict))
 	return out.Flush()
 }
 
 // WriteParams lists the parameters that an algorithm declares.
 func WriteParams(w io.Writer, params []broker.Param) error {
-	t := experiment.Table{Header: []string{"parameter", "type", "default", "meaning"}}
+	t := tabular.Table{Header: []string{"parameter", "type", "default", "meaning"}}
 	for _, p := range params {
 		if len(p.Choices) > 0 {
 			p.Type = strings.Join(p.Choices, "|")
 		}
-		t.Rows = append(t.Rows, []experiment.Entry{{Text: p.Name}, {Text: p.Type}, {Text: p.Default}, {Text: p.Help}})
+		t.Rows = append(t.Rows, []tabular.Entry{{Text: p.Name}, {Text: p.Type}, {Text: p.Default}, {Text: p.Help}})
 	}
 	return t.WriteText(w)
 }
 
 // ComputingTimes words the real time that each algorithm took for a run.
 func ComputingTimes(p *experiment.Plan, r *experiment.Results) string {
-	seconds := r.Values(experiment.ComputingTime)
+	seconds := r.Values(metrics.ComputingTime)
 	var parts []string
 	for j, label := range p.Algorithms {
 		var sum, n float64
@@ -182,7 +185,7 @@ func ComputingTimes(p *experiment.Plan, r *experiment.Results) string {
 			}
 		}
 		if n > 0 {
-			parts = append(parts, experiment.Printable(label)+" "+units.Show(sum/n, units.Time))
+			parts = append(parts, tabular.Printable(label)+" "+units.Show(sum/n, units.Time))
 		}
 	}
 	if len(parts) == 0 {

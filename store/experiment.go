@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 )
 
@@ -203,7 +204,7 @@ func (s *Store) FirstFailure(ctx context.Context, id string) (*experiment.Failur
 }
 
 // Metrics names the metrics that some run of an experiment has. It checks no rights.
-func (s *Store) Metrics(ctx context.Context, id string) ([]experiment.Metric, error) {
+func (s *Store) Metrics(ctx context.Context, id string) ([]metrics.Metric, error) {
 	rows, err := all[struct{ Name []byte }](ctx, s.pool, `SELECT DISTINCT metric FROM measurements WHERE experiment = $1`, id)
 	if err != nil {
 		return nil, err

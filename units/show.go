@@ -30,8 +30,29 @@ func Show(v float64, q Quantity) string {
 	if math.Abs(number) >= 1000 {
 		return withUnit(math.Round(number), unit)
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', 3, 64), 64) // reads what was just written
-	return withUnit(rounded, unit)
+	return withUnit(toDigits(number, 4), unit)
+}
+
+// Round writes a bare number for reading: five digits, or all before the point.
+func Round(v float64) string {
+	if size := math.Abs(v); size >= 1e5 && size < 1e15 {
+		return Bare(math.Round(v))
+	}
+	return Significant(v, 5)
+}
+
+// Significant rounds to some digits, with an exponent only if v is tiny or huge.
+func Significant(v float64, digits int) string {
+	v = toDigits(v, digits)
+	if size := math.Abs(v); size != 0 && (size < 1e-4 || size >= 1e15) {
+		return strconv.FormatFloat(v, 'e', -1, 64)
+	}
+	return Bare(v)
+}
+
+func toDigits(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64) // reads what was just written
+	return rounded
 }
 
 // Exact returns a short text that Parse reads back as v itself, for editing.

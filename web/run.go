@@ -10,7 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/result"
 	"schedlab/scenario"
 	"schedlab/store"
@@ -77,9 +77,9 @@ const maxRecordedTiles = 48
 // tiles returns the summary's figures, the measures that apply, and those that the algorithm recorded.
 func (v *RunView) tiles() []tile {
 	var tiles []tile
-	metrics := experiment.SummaryMetrics()
-	for i, value := range experiment.SummaryValues(&v.Record.Summary) {
-		m, unit := metrics[i], units.Quantity(reflect.TypeFor[result.Summary]().Field(i).Tag.Get("unit"))
+	figures := metrics.OfSummary()
+	for i, value := range metrics.SummaryValues(&v.Record.Summary) {
+		m, unit := figures[i], units.Quantity(reflect.TypeFor[result.Summary]().Field(i).Tag.Get("unit"))
 		shown := value != 0 || slices.Contains(alwaysShown, m.Name)
 		if m.Name == "success_share" {
 			shown = v.Scenario.HasTerms()
@@ -89,7 +89,7 @@ func (v *RunView) tiles() []tile {
 		}
 	}
 	for _, measured := range v.Measured {
-		m := experiment.MetricOf(measured.Name)
+		m := metrics.Of(measured.Name)
 		unit := map[string]units.Quantity{"": units.Plain, "B": units.Bytes}[m.Unit]
 		tiles = append(tiles, tile{m.Name, capitalised(m.Label), figureText(m.Name, measured.Value, unit), units.Bare(measured.Value) + " " + m.Unit, m.Doc})
 	}

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"schedlab/challenge"
-	"schedlab/experiment"
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/plugins"
 	"schedlab/report"
 	"schedlab/scenario"
+	"schedlab/tabular"
 	"schedlab/units"
 )
 
@@ -75,7 +75,7 @@ func (f *challengeFlags) search(ctx context.Context, names []string) error {
 	bar := newBar(-1, "searching")
 	f.Watch = func(p challenge.Progress) {
 		if p.Done%100 == 1 {
-			bar.Describe(experiment.Printable(strings.TrimSuffix(p.Stage+"; "+p.Best, "; ")))
+			bar.Describe(tabular.Printable(strings.TrimSuffix(p.Stage+"; "+p.Best, "; ")))
 		}
 		_ = bar.Add(1) // a bar that cannot be drawn harms no result
 	}
@@ -85,7 +85,7 @@ func (f *challengeFlags) search(ctx context.Context, names []string) error {
 	case err != nil:
 		return err
 	case found.Scenario == nil:
-		return fault.New(fault.Internal, "%s", experiment.Printable(found.Text))
+		return fault.New(fault.Internal, "%s", tabular.Printable(found.Text))
 	}
 	fmt.Fprint(os.Stderr, report.Log(found.Text+"\n"+(&fault.Error{Problems: found.Failure}).Error()))
 	return formats.WriteJSON(os.Stdout, found.Scenario)

@@ -12,6 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"schedlab/experiment"
+	"schedlab/experiment/analysis"
+	"schedlab/experiment/bundle"
+	"schedlab/experiment/export"
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/report"
@@ -66,16 +69,16 @@ func (f *compareFlags) compare(ctx context.Context, plan *experiment.Plan) error
 	if err != nil {
 		return err
 	}
-	analysis, err := plan.Analyse(results, f.question)
+	a, err := analysis.Of(plan, results, f.question)
 	if err != nil {
 		return err
 	}
 	// No output's failure keeps the others from being written.
-	written := f.writeFiles(plan, results, analysis)
-	if err := results.CheckMetric(analysis.Metric.Name); err != nil && len(results.Failures) == 0 {
+	written := f.writeFiles(plan, results, a)
+	if err := results.CheckMetric(a.Metric.Name); err != nil && len(results.Failures) == 0 {
 		return errors.Join(written, err)
 	}
-	return errors.Join(written, f.print(plan, results, analysis), failedRuns(results))
+	return errors.Join(written, f.print(plan, results, a), failedRuns(results))
 }
 
 func (f *compareFlags) checkOutputs() error {
@@ -95,12 +98,12 @@ func (f *compareFlags) checkOutputs() error {
 	return nil
 }
 
-func (f *compareFlags) print(plan *experiment.Plan, results *experiment.Results, a *experiment.Analysis) error {
+func (f *compareFlags) print(plan *experiment.Plan, results *experiment.Results, a *analysis.Analysis) error {
 	switch f.format {
 	case "csv":
-		return plan.WriteCSV(os.Stdout, results, f.allMetrics)
+		return export.CSV(os.Stdout, plan, results, f.allMetrics)
 	case "json":
-		return plan.WriteJSON(os.Stdout, results, a)
+		return export.JSON(os.Stdout, plan, results, a)
 	}
 	if times := report.ComputingTimes(plan, results); times != "" {
 		fmt.Fprintln(os.Stderr, times)
@@ -108,17 +111,17 @@ func (f *compareFlags) print(plan *experiment.Plan, results *experiment.Results,
 	return report.WriteAnalysis(os.Stdout, plan, a)
 }
 
-func (f *compareFlags) writeFiles(plan *experiment.Plan, results *experiment.Results, a *experiment.Analysis) error {
+func (f *compareFlags) writeFiles(plan *experiment.Plan, results *experiment.Results, a *analysis.Analysis) error {
 	var errs []error
 	write := func(path string, to func(io.Writer) error) { errs = append(errs, writeFile(path, to)) }
 	if f.bundle != "" {
-		write(f.bundle, func(w io.Writer) error { return experiment.WriteBundle(w, plan, results) })
+		write(f.bundle, func(w io.Writer) error { return bundle.Write(w, plan, results) })
 	}
 	if f.report != "" {
 		write(f.report, func(w io.Writer) error { return report.Write(w, plan, results, f.question) })
 	}
 	if f.tables != "" {
-		write(filepath.Join(f.tables, "runs.csv"), func(w io.Writer) error { return plan.WriteCSV(w, results, true) })
+		write(filepath.Join(f.tables, "runs.csv"), func(w io.Writer) error { return export.CSV(w, plan, results, true) })
 		for _, t := range a.Tables() {
 			write(filepath.Join(f.tables, t.Name+".csv"), t.WriteCSV)
 			write(filepath.Join(f.tables, t.Name+".tex"), t.WriteLaTeX)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"schedlab/experiment"
+	"schedlab/experiment/analysis"
 )
 
 func TestCompareGivesTheSameBytesForAnyJobs(t *testing.T) {
@@ -21,7 +21,7 @@ func TestCompareGivesTheSameBytesForAnyJobs(t *testing.T) {
 	d.contains(printed["text"], "On makespan, time-opt wins at every point")
 	d.contains(printed["csv"], "algorithm,generate.tasks,repetition,done,rejected,failed,makespan,", "\n./rr.go,20,12,20,0,0,")
 	var whole struct {
-		Analysis experiment.Analysis
+		Analysis analysis.Analysis
 		Runs     []struct{ Metrics map[string]float64 }
 	}
 	err := json.Unmarshal([]byte(printed["json"]), &whole)
@@ -64,13 +64,13 @@ func TestReproduceOnAnotherDesk(t *testing.T) {
 	there := newDesk(t, map[string]string{"b.zip": here.read("b.zip")})
 	there.contains(there.prints("reproduce b.zip"), "all 18 runs are the same")
 
-	bundle, err := experiment.ReadBundle([]byte(there.read("b.zip")))
+	bundle, err := bundle.Read([]byte(there.read("b.zip")))
 	if err != nil {
 		t.Fatal(err)
 	}
 	bundle.Results.Values("makespan")[4] = 1
 	var changed bytes.Buffer
-	if err := experiment.WriteBundle(&changed, bundle.Plan, bundle.Results); err != nil {
+	if err := bundle.Write(&changed, bundle.Plan, bundle.Results); err != nil {
 		t.Fatal(err)
 	}
 	there.write("b.zip", changed.String())

@@ -11,6 +11,7 @@ import (
 	"schedlab/explain"
 	"schedlab/plugins"
 	"schedlab/report"
+	"schedlab/tabular"
 )
 
 type diffFlags struct {
@@ -63,7 +64,7 @@ func (f *diffFlags) diff(ctx context.Context, single *experiment.Single, names [
 	var runs [2]*explain.Run
 	for i, algorithm := range algorithms {
 		if runs[i], err = explain.Trace(ctx, runner, s, algorithm); err != nil {
-			return fmt.Errorf("under %s:\n%w", experiment.Printable(algorithm.Name), single.Locate(err))
+			return fmt.Errorf("under %s:\n%w", tabular.Printable(algorithm.Name), single.Locate(err))
 		}
 	}
 	pair := explain.Pair{A: runs[0], B: runs[1]}

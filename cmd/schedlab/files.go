@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 
-	"schedlab/experiment"
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/formats/tree"
 	"schedlab/scenario"
+	"schedlab/tabular"
 )
 
 // badPath words an error of a path that the user gave.
@@ -53,6 +53,6 @@ func writeFile(path string, write func(io.Writer) error) error {
 
 func warn(warnings ...string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "warning:", experiment.Printable(warning))
+		fmt.Fprintln(os.Stderr, "warning:", tabular.Printable(warning))
 	}
 }

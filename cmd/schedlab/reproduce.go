@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"schedlab/experiment"
+	"schedlab/experiment/bundle"
 	"schedlab/fault"
+	"schedlab/tabular"
 )
 
 func reproduceCommand() *cobra.Command {
@@ -29,24 +30,24 @@ func reproduce(ctx context.Context, f *experimentFlags, path string) error {
 	if err != nil {
 		return badPath("read", err)
 	}
-	bundle, err := experiment.ReadBundle(data)
+	b, err := bundle.Read(data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if there, here := bundle.Platform, experiment.ThisPlatform(); there.Arch != here.Arch {
+	if there, here := b.Platform, bundle.ThisPlatform(); there.Arch != here.Arch {
 		warn(fmt.Sprintf("the architectures differ (%s in the bundle, %s here), and so may the last bits of results", there.Arch, here.Arch))
 	} else if there.Go != here.Go {
 		warn(fmt.Sprintf("the bundle was made with %s, and this schedlab with %s", there.Go, here.Go))
 	}
-	results, err := f.runAll(ctx, bundle.Plan)
+	results, err := f.runAll(ctx, b.Plan)
 	if err != nil {
 		return err
 	}
-	switch outcome := bundle.Compare(results); {
+	switch outcome := b.Compare(results); {
 	case outcome.Runs == 0:
 		return fault.New(fault.Input, "%s holds no finished run to confirm", path)
 	case outcome.Different > 0:
-		fmt.Printf("The first difference is in %s\n", experiment.Printable(outcome.First))
+		fmt.Printf("The first difference is in %s\n", tabular.Printable(outcome.First))
 		return fault.New(fault.Internal, "not reproduced: %d of %d runs differ", outcome.Different, outcome.Runs)
 	default:
 		fmt.Printf("Reproduced: all %d runs are the same, bit for bit.\n", outcome.Runs)

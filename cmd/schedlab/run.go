@@ -12,6 +12,7 @@ import (
 	"schedlab/plugins"
 	"schedlab/report"
 	"schedlab/scenario"
+	"schedlab/tabular"
 	"schedlab/units"
 )
 
@@ -77,7 +78,7 @@ func (f *runFlags) run(ctx context.Context, single *experiment.Single) error {
 	}
 	if outcome.Mode != plugins.Stock {
 		fmt.Fprintf(os.Stderr, "%s ran in mode %s, in %s\n",
-			experiment.Printable(s.Algorithm.Name), outcome.Mode, units.Show(outcome.Elapsed.Seconds(), units.Time))
+			tabular.Printable(s.Algorithm.Name), outcome.Mode, units.Show(outcome.Elapsed.Seconds(), units.Time))
 	}
 	for _, warning := range outcome.Result.Records.Warnings() {
 		warn(s.Algorithm.Name + ": " + warning)

@@ -1,4 +1,4 @@
-package experiment
+package metrics
 
 import (
 	"fmt"
@@ -184,7 +184,7 @@ func (t *tally) putSteady(put func(string, float64), summaryMeans bool) {
 		meanWait, p95, longest = stats.Mean(t.waits), stats.Quantile(t.waits, 0.95), t.waits[len(t.waits)-1]
 	}
 	if span := t.last - max(t.first, t.steady); span > 0 {
-		throughput = min(t.returns/span, largestValue)
+		throughput = min(t.returns/span, Largest)
 	}
 	if summaryMeans {
 		put("mean_wait", meanWait)

@@ -1,4 +1,4 @@
-package experiment
+package analysis
 
 import (
 	"encoding/json"
@@ -6,33 +6,51 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+
+	"schedlab/experiment"
+	"schedlab/experiment/metrics"
+	"schedlab/result"
 )
 
 // fake is a run's makespan and work; a run that has not finished has NaN for both.
-type fake func(r Run) (makespan, work float64)
+type fake func(r experiment.Run) (makespan, work float64)
 
-const allDone = 10 << workHashBits
+// The work of a run that did all of its ten tasks, of one that did nine, and of one that did ten others.
+var (
+	allDone    = workOf(10, 0)
+	nineDone   = workOf(9, 1)
+	othersDone = workOf(10, 1)
+)
+
+func workOf(done, rejected int) float64 {
+	status := slices.Concat(slices.Repeat([]result.Status{result.Done}, done), slices.Repeat([]result.Status{result.Rejected}, rejected))
+	return metrics.WorkOf(&result.Result{Status: status})
+}
 
 // faked returns a plan over an axis x = 10, 20 and so on, with made-up results.
-func faked(algorithms []string, points, repetitions int, of fake) (*Plan, *Results) {
-	p := &Plan{Algorithms: algorithms, Repetitions: repetitions}
+func faked(algorithms []string, points, repetitions int, of fake) (*experiment.Plan, *experiment.Results) {
+	p := &experiment.Plan{Algorithms: algorithms, Repetitions: repetitions}
 	if points > 1 {
-		p.Axes = []Axis{{Key: "x"}}
+		p.Axes = []experiment.Axis{{Key: "x"}}
 		for i := range points {
 			p.Axes[0].Labels = append(p.Axes[0].Labels, fmt.Sprint(10*(i+1)))
 			p.Axes[0].Numbers = append(p.Axes[0].Numbers, float64(10*(i+1)))
 		}
 	}
-	b := &Results{Count: p.Runs()}
-	for _, name := range []string{"makespan", "rejected", "lower_bound", WorkColumn, "late"} {
-		b.Columns = append(b.Columns, Column{name, blank(p.Runs())})
+	b := &experiment.Results{Count: p.Runs()}
+	for _, name := range []string{"makespan", "rejected", "lower_bound", metrics.Work, "late"} {
+		b.Columns = append(b.Columns, experiment.Column{Name: name, Values: make([]float64, p.Runs())})
 	}
 	for run := range p.Runs() {
 		makespan, work := of(p.Locate(run))
+		for _, c := range b.Columns {
+			c.Values[run] = math.NaN()
+		}
 		if b.Columns[3].Values[run] = work; work >= 0 {
-			b.Columns[0].Values[run], b.Columns[1].Values[run], b.Columns[2].Values[run] = makespan, float64(10-tasksDone(work)), 50
+			b.Columns[0].Values[run], b.Columns[1].Values[run], b.Columns[2].Values[run] = makespan, float64(10-metrics.TasksDone(work)), 50
 			b.Columns[4].Values[run] = makespan
 		}
 	}
@@ -43,9 +61,9 @@ func faked(algorithms []string, points, repetitions int, of fake) (*Plan, *Resul
 	return p, r
 }
 
-func analyse(t *testing.T, p *Plan, r *Results, q Question) *Analysis {
+func analyse(t *testing.T, p *experiment.Plan, r *experiment.Results, q experiment.Question) *Analysis {
 	t.Helper()
-	a, err := p.Analyse(r, q)
+	a, err := Of(p, r, q)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,18 +83,18 @@ func analyse(t *testing.T, p *Plan, r *Results, q Question) *Analysis {
 func TestVerdicts(t *testing.T) {
 	two, three := []string{"a", "b"}, []string{"a", "b", "c"}
 	byAlgorithm := func(makespans ...float64) fake {
-		return func(r Run) (float64, float64) { return makespans[r.Algorithm], allDone }
+		return func(r experiment.Run) (float64, float64) { return makespans[r.Algorithm], allDone }
 	}
 	// except changes the work of the last algorithm's runs that match.
-	except := func(work float64, match func(Run) bool) fake {
-		return func(r Run) (float64, float64) {
+	except := func(work float64, match func(experiment.Run) bool) fake {
+		return func(r experiment.Run) (float64, float64) {
 			if r.Algorithm == 1 && match(r) {
 				return 80, work
 			}
 			return byAlgorithm(100, 80)(r)
 		}
 	}
-	always := func(Run) bool { return true }
+	always := func(experiment.Run) bool { return true }
 	for _, c := range []struct {
 		algorithms          []string
 		points, repetitions int
@@ -93,29 +111,31 @@ func TestVerdicts(t *testing.T) {
 		{two, 1, 10, "", byAlgorithm(0.3, math.Nextafter(0.3, 1)), "On makespan, a and b tie."},
 		{two, 1, 10, "", byAlgorithm(0, 0), "On makespan, a and b tie."},
 		{two[:1], 1, 3, "", byAlgorithm(7), "On makespan, a averages 7 s, with no other algorithm to compare."},
-		{two, 4, 12, "", func(r Run) (float64, float64) { return []float64{100, 125 - 20*float64(r.Point)}[r.Algorithm], allDone },
+		{two, 4, 12, "", func(r experiment.Run) (float64, float64) {
+			return []float64{100, 125 - 20*float64(r.Point)}[r.Algorithm], allDone
+		},
 			"On makespan, a wins at 2 of 4 points (by 4.8% to 20%) and b wins at 2 of 4 points (by 15% to 35%); the curves cross near x = 22.5."},
-		{two, 1, 10, "", except(9<<workHashBits, func(r Run) bool { return r.Repetition == 3 }),
+		{two, 1, 10, "", except(nineDone, func(r experiment.Run) bool { return r.Repetition == 3 }),
 			"On makespan, there is no winner, because the work was unequal: b finished fewer tasks."},
-		{two, 1, 10, "", except(allDone+1, always),
+		{two, 1, 10, "", except(othersDone, always),
 			"On makespan, there is no winner, because the work was unequal: the algorithms finished different tasks."},
-		{two, 2, 10, "", except(9<<workHashBits, func(r Run) bool { return r.Point == 1 }),
+		{two, 2, 10, "", except(nineDone, func(r experiment.Run) bool { return r.Point == 1 }),
 			"On makespan, b wins at 1 of 2 points (by 20%); at 1 point none wins, because the work was unequal: b finished fewer tasks."},
 		{two, 1, 10, "late", byAlgorithm(100, 80), "On late, b wins, by 20% over a."},
-		{two, 1, 10, "late", except(9<<workHashBits, always),
+		{two, 1, 10, "late", except(nineDone, always),
 			"On late, b wins, by 20% over a; b finished fewer tasks, and an unfinished task is never late, so compare success_share too."},
-		{two, 1, 10, "rejected", except(9<<workHashBits, always), "On rejected, a wins, by 100% over b."},
-		{two, 1, 20, "", except(failedWork, func(r Run) bool { return r.Repetition == 3 }),
+		{two, 1, 10, "rejected", except(nineDone, always), "On rejected, a wins, by 100% over b."},
+		{two, 1, 20, "", except(metrics.FailedWork, func(r experiment.Run) bool { return r.Repetition == 3 }),
 			"On makespan, the data cannot tell a winner from 19 repetitions; 1 run of b failed."},
-		{two, 1, 10, "", except(failedWork, always),
+		{two, 1, 10, "", except(metrics.FailedWork, always),
 			"On makespan, no algorithm that never failed has another to be compared with; 10 runs of b failed."},
-		{two, 1, 20, "", except(math.NaN(), func(r Run) bool { return r.Repetition > 9 }), "So far, on makespan, b wins, by 20% over a."},
-		{two, 2, 2, "", func(Run) (float64, float64) { return 0, math.NaN() }, "No run has finished yet."},
-		{two, 2, 2, "", func(Run) (float64, float64) { return 0, failedWork }, "Every run that finished has failed."},
+		{two, 1, 20, "", except(math.NaN(), func(r experiment.Run) bool { return r.Repetition > 9 }), "So far, on makespan, b wins, by 20% over a."},
+		{two, 2, 2, "", func(experiment.Run) (float64, float64) { return 0, math.NaN() }, "No run has finished yet."},
+		{two, 2, 2, "", func(experiment.Run) (float64, float64) { return 0, metrics.FailedWork }, "Every run that finished has failed."},
 		{two, 2, 2, "hops", byAlgorithm(1, 2), "No run has a value for hops."},
 	} {
 		p, r := faked(c.algorithms, c.points, c.repetitions, c.of)
-		if got := analyse(t, p, r, Question{Metric: c.metric}).Verdict; got != c.want {
+		if got := analyse(t, p, r, experiment.Question{Metric: c.metric}).Verdict; got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
 	}
@@ -123,8 +143,8 @@ func TestVerdicts(t *testing.T) {
 
 func TestFiguresOfAnAnalysis(t *testing.T) {
 	makespans := [][]float64{{100, 100, 100, 100}, {50, 100, 200, 90}}
-	p, r := faked([]string{"a", "b"}, 1, 4, func(r Run) (float64, float64) { return makespans[r.Algorithm][r.Repetition], allDone })
-	a := analyse(t, p, r, Question{})
+	p, r := faked([]string{"a", "b"}, 1, 4, func(r experiment.Run) (float64, float64) { return makespans[r.Algorithm][r.Repetition], allDone })
+	a := analyse(t, p, r, experiment.Question{})
 	cell, b := a.Points[0].Cells[1], a.Overall[1]
 	v := cell.Versus
 	if cell.Mean != 110 || cell.Median != 95 || math.Abs(cell.Gap-1.2) > 1e-12 {
@@ -136,11 +156,11 @@ func TestFiguresOfAnAnalysis(t *testing.T) {
 	if b.Rank != 5.5/4 || b.Profile[0] != 0.75 || b.Profile[profileSteps] != 1 || a.Overall[0].Profile[0] != 0.5 || a.Ratios[profileSteps] != 2 {
 		t.Errorf("b stands at %+v, at the ratios %v", b, a.Ratios)
 	}
-	turned := analyse(t, p, r, Question{Baseline: "b", Better: "higher"}).Points[0].Cells[0].Versus
+	turned := analyse(t, p, r, experiment.Question{Baseline: "b", Better: "higher"}).Points[0].Cells[0].Versus
 	if turned.Wins != 2 || turned.Losses != 1 || turned.Difference.Mean != -10 {
 		t.Errorf("a against b, with higher better, is %+v", turned)
 	}
-	if _, err := p.Analyse(r, Question{Baseline: "bb"}); err == nil || !strings.Contains(err.Error(), `nearest is "b"`) {
+	if _, err := Of(p, r, experiment.Question{Baseline: "bb"}); err == nil || !strings.Contains(err.Error(), `nearest is "b"`) {
 		t.Errorf("an unknown baseline gave %v", err)
 	}
 }
@@ -149,8 +169,8 @@ func TestChanceRarelyWinsAnywhere(t *testing.T) {
 	const trials = 300
 	rng, claims := rand.New(rand.NewPCG(3, 3)), 0
 	for range trials {
-		p, r := faked([]string{"a", "b", "c"}, 10, 15, func(Run) (float64, float64) { return 100 + rng.NormFloat64(), allDone })
-		if strings.Contains(analyse(t, p, r, Question{}).Verdict, " wins") {
+		p, r := faked([]string{"a", "b", "c"}, 10, 15, func(experiment.Run) (float64, float64) { return 100 + rng.NormFloat64(), allDone })
+		if strings.Contains(analyse(t, p, r, experiment.Question{}).Verdict, " wins") {
 			claims++
 		}
 	}
@@ -162,41 +182,20 @@ func TestChanceRarelyWinsAnywhere(t *testing.T) {
 func TestAnyMixOfRunsCanBeAnalysed(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	for range 500 {
-		works := []float64{allDone, allDone, allDone, math.NaN(), failedWork, 3}[:1+rng.IntN(6)]
-		p, r := faked([]string{"a", "b", "c"}[:1+rng.IntN(3)], 1+rng.IntN(3), 1+rng.IntN(8), func(Run) (float64, float64) {
+		works := []float64{allDone, allDone, allDone, math.NaN(), metrics.FailedWork, 3}[:1+rng.IntN(6)]
+		p, r := faked([]string{"a", "b", "c"}[:1+rng.IntN(3)], 1+rng.IntN(3), 1+rng.IntN(8), func(experiment.Run) (float64, float64) {
 			return []float64{0, 1, -2, 1e-300, 1e100}[rng.IntN(5)], works[rng.IntN(len(works))]
 		})
-		a := analyse(t, p, r, Question{})
+		a := analyse(t, p, r, experiment.Question{})
 		needed := p.NewResults()
-		for _, name := range p.Needs(Question{}) {
-			if err := needed.Add(&Results{Count: r.Count, Columns: []Column{ColumnOf(name, Column{name, r.Values(name)}.Bytes())}}); err != nil {
+		for _, name := range p.Needs(experiment.Question{}) {
+			if err := needed.Add(&experiment.Results{Count: r.Count, Columns: []experiment.Column{experiment.ColumnOf(name, experiment.Column{Name: name, Values: r.Values(name)}.Bytes())}}); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if !reflect.DeepEqual(a, analyse(t, p, needed, Question{})) || strings.Contains(a.Verdict, "NaN") {
+		if !reflect.DeepEqual(a, analyse(t, p, needed, experiment.Question{})) || strings.Contains(a.Verdict, "NaN") {
 			t.Fatalf("the columns that Needs lists give another analysis, or this is no verdict: %s", a.Verdict)
 		}
-	}
-}
-
-func TestUsersTextStaysTextInTables(t *testing.T) {
-	table := Table{Title: "50% & more", Header: []string{"=name", "p"}, Rows: [][]Entry{
-		{Text("@a_b\n{\\x}"), chance(1.234e-9)}, {Text("[c]"), Number(-1.0 / 3)},
-	}}
-	var csv, latex, text strings.Builder
-	if table.WriteCSV(&csv) != nil || table.WriteLaTeX(&latex) != nil || table.WriteText(&text) != nil {
-		t.Fatal("writing failed")
-	}
-	if want := "'=name,p\n\"'@a_b\n{\\x}\",1.234e-09\n[c],-0.3333333333333333\n"; csv.String() != want {
-		t.Errorf("the CSV is %q", csv.String())
-	}
-	for _, want := range []string{`\caption{50\% \& more}`, `{lr}`, `@a\_b \{\textbackslash{}x\} & $1.2 \times 10^{-9}$ \\`, `{[}c{]} & $-0.33333$ \\`} {
-		if !strings.Contains(latex.String(), want) {
-			t.Errorf("no %s in\n%s", want, latex.String())
-		}
-	}
-	if want := "50% & more\n=name             p\n@a_b {\\x}   1.2e-09\n[c]        -0.33333\n"; text.String() != want {
-		t.Errorf("the text is\n%s", text.String())
 	}
 }
 
@@ -204,11 +203,11 @@ func BenchmarkAnalyse1M(b *testing.B) {
 	for _, shape := range [][3]int{{2, 1, 500_000}, {2, 10, 50_000}, {10, 100, 1000}, {2, 100_000, 5}} {
 		b.Run(fmt.Sprintf("%dx%dx%d", shape[0], shape[1], shape[2]), func(b *testing.B) {
 			rng := rand.New(rand.NewPCG(1, 1))
-			p, r := faked(strings.Split("abcdefghij"[:shape[0]], ""), shape[1], shape[2], func(r Run) (float64, float64) {
+			p, r := faked(strings.Split("abcdefghij"[:shape[0]], ""), shape[1], shape[2], func(r experiment.Run) (float64, float64) {
 				return 100 - float64(r.Algorithm) + rng.NormFloat64(), allDone
 			})
 			for b.Loop() {
-				if _, err := p.Analyse(r, Question{}); err != nil {
+				if _, err := Of(p, r, experiment.Question{}); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -218,13 +217,13 @@ func BenchmarkAnalyse1M(b *testing.B) {
 
 func TestFailingOnHardPointsDoesNotLowerAnOverallMean(t *testing.T) {
 	// b is 10 s slower wherever it finishes, and fails at the long second point.
-	p, r := faked([]string{"a", "b"}, 2, 4, func(r Run) (float64, float64) {
+	p, r := faked([]string{"a", "b"}, 2, 4, func(r experiment.Run) (float64, float64) {
 		if r.Algorithm == 1 && r.Point == 1 {
-			return 0, failedWork
+			return 0, metrics.FailedWork
 		}
 		return float64(100 + 900*r.Point + 10*r.Algorithm), allDone
 	})
-	overall := analyse(t, p, r, Question{}).Overall
+	overall := analyse(t, p, r, experiment.Question{}).Overall
 	a, b := overall[0], overall[1]
 	if a.Mean != 100 || b.Mean != 110 || a.Gap != 1 || a.Runs != 4 || b.Failed != 4 || b.Versus.Difference.Mean != b.Mean-a.Mean {
 		t.Errorf("a = %+v\nb = %+v", a, b)

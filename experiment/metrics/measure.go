@@ -1,9 +1,8 @@
-package experiment
+package metrics
 
 import (
 	"math"
 
-	"schedlab/generate"
 	"schedlab/result"
 	"schedlab/scenario"
 )
@@ -35,13 +34,13 @@ type Measuring struct {
 	By     []string `json:"by,omitempty" enum:"user,priority,size,cores,kind" doc:"Also measure each group of tasks on its own."`
 }
 
-// largestValue bounds a metric, so that sums of squares stay finite.
-const largestValue = 1e150
+// Largest bounds a metric, so that sums of squares stay finite.
+const Largest = 1e150
 
-// measure passes each metric of a run to put. A later value replaces an earlier one.
-func (m Measuring) measure(s *scenario.Resolved, r *result.Result, sum *result.Summary, put func(string, float64)) {
+// Measure passes each metric of a run to put. A later value replaces an earlier one.
+func (m Measuring) Measure(s *scenario.Resolved, r *result.Result, sum *result.Summary, put func(string, float64)) {
 	for i, v := range SummaryValues(sum) {
-		put(Metrics()[i].Name, v)
+		put(All()[i].Name, v)
 	}
 	run := newTallying(s, r, m.Warmup)
 	whole := run.whole()
@@ -58,33 +57,12 @@ func (m Measuring) measure(s *scenario.Resolved, r *result.Result, sum *result.S
 		}
 	}
 	for _, recorded := range r.Records.Metrics {
-		if math.Abs(recorded.Value) <= largestValue {
+		if math.Abs(recorded.Value) <= Largest {
 			put(recordedName(recorded.Name), recorded.Value)
 		}
 	}
-	put(WorkColumn, workOf(r))
+	put(Work, WorkOf(r))
 }
-
-// A value of the work column is failedWork, or the number of tasks done
-// followed by workHashBits of a hash of which they were.
-const (
-	failedWork   = -1
-	workHashBits = 28
-)
-
-func workOf(r *result.Result) float64 {
-	var done, hash uint64
-	for i, status := range r.Status {
-		if status == result.Done {
-			done++
-		} else {
-			hash = generate.Mix(hash, uint64(i))
-		}
-	}
-	return float64(done<<workHashBits | hash>>(64-workHashBits))
-}
-
-func tasksDone(work float64) int { return int(work) >> workHashBits }
 
 func imbalance(s *scenario.Resolved, r *result.Result) float64 {
 	busiest, idlest, sum, n := 0.0, math.Inf(1), 0.0, 0.0
@@ -99,20 +77,3 @@ func imbalance(s *scenario.Resolved, r *result.Result) float64 {
 	}
 	return (busiest - idlest) / (sum / n)
 }
-
-// Value returns one metric of a run, by the name of its column, or NaN if the run has none.
-func (o *Outcome) Value(s *scenario.Resolved, metric string) float64 {
-	if at := positionOf(metric); at < len(SummaryMetrics()) {
-		return SummaryValues(&o.Summary)[at]
-	}
-	value := math.NaN()
-	Measuring{}.measure(s, o.Result, &o.Summary, func(name string, v float64) {
-		if name == metric {
-			value = v
-		}
-	})
-	return value
-}
-
-// SameWork reports whether two runs of a scenario did the same tasks.
-func (o *Outcome) SameWork(other *Outcome) bool { return workOf(o.Result) == workOf(other.Result) }

@@ -1,4 +1,4 @@
-package experiment
+package analysis
 
 import (
 	"fmt"
@@ -104,11 +104,11 @@ func (x *analyser) crossings() string {
 	key := x.Axes[x.Crossings[0].Axis].Key
 	if len(places) > listed {
 		return fmt.Sprintf("; the curves cross %d times, from %s = %s to %s",
-			len(places), key, significant(places[0], 3), significant(places[len(places)-1], 3))
+			len(places), key, units.Significant(places[0], 3), units.Significant(places[len(places)-1], 3))
 	}
 	var near []string
 	for _, at := range places {
-		near = append(near, significant(at, 3))
+		near = append(near, units.Significant(at, 3))
 	}
 	return fmt.Sprintf("; the curves cross near %s = %s", key, list(slices.Compact(near)))
 }
@@ -122,7 +122,7 @@ func (x *analyser) overallWin() string {
 		return fmt.Sprintf("%s wins on average over the %s, by %s over %s", best, samples, x.margins(l.margin), x.rival(l.next))
 	case l.margin.Ties == n:
 		return fmt.Sprintf("%s and %s tie", best, next)
-	case x.Metric.gain(l.margin.Difference.Mean) <= 0:
+	case x.Metric.Gain(l.margin.Difference.Mean) <= 0:
 		return fmt.Sprintf("the data cannot tell a winner from %s", samples)
 	}
 	return fmt.Sprintf("the data cannot tell a winner: %s leads %s by %s, but over %s that may be chance",
@@ -144,7 +144,7 @@ func (x *analyser) caveats() []string {
 	if unequal := x.countPoints(func(p *Point) bool { return p.Unequal }); unequal > 0 && unequal < len(x.Points) {
 		caveats = append(caveats, fmt.Sprintf("at %s none wins, because the work was unequal: %s", units.Plural(unequal, "point"), x.slack()))
 	}
-	if x.Metric.blindToUndone && x.slacker >= 0 {
+	if x.Metric.BlindToUndone && x.slacker >= 0 {
 		caveats = append(caveats, x.slack()+", and an unfinished task is never late, so compare success_share too")
 	}
 	var failures []string
@@ -175,7 +175,7 @@ func (x *analyser) rival(j int) string {
 
 // margins words the range of some leads: as shares, unless a rival's mean was 0.
 func (x *analyser) margins(leads ...Comparison) string {
-	sizes, word := make([]float64, len(leads)), func(v float64) string { return significant(100*v, 2) + "%" }
+	sizes, word := make([]float64, len(leads)), func(v float64) string { return units.Significant(100*v, 2) + "%" }
 	absolute := slices.ContainsFunc(leads, func(c Comparison) bool { return c.Relative == 0 })
 	for i, c := range leads {
 		if sizes[i] = math.Abs(c.Relative); absolute {
@@ -186,7 +186,7 @@ func (x *analyser) margins(leads ...Comparison) string {
 }
 
 func (x *analyser) amount(v float64) string {
-	return strings.TrimSpace(Round(v) + " " + x.Metric.Unit)
+	return strings.TrimSpace(units.Round(v) + " " + x.Metric.Unit)
 }
 
 // list joins words as in "a, b and c".

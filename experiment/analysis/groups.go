@@ -1,4 +1,4 @@
-package experiment
+package analysis
 
 import (
 	"cmp"
@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/experiment/stats"
+	"schedlab/tabular"
 )
 
 // maxGroupCells bounds groups × points × algorithms. Past it an analysis lists
@@ -21,10 +24,10 @@ type Group struct {
 }
 
 // analyseGroups takes those columns of the metric's groups that the results hold.
-func (x *analyser) analyseGroups(r *Results) {
+func (x *analyser) analyseGroups(r *experiment.Results) {
 	prefix, k := x.Metric.Name+"[", len(x.Algorithms)
-	columns := slices.DeleteFunc(slices.Clone(r.Columns), func(c Column) bool { return !strings.HasPrefix(c.Name, prefix) })
-	if positionOf(x.Metric.Name) == len(Metrics()) || len(columns)*len(x.Points)*k > maxGroupCells {
+	columns := slices.DeleteFunc(slices.Clone(r.Columns), func(c experiment.Column) bool { return !strings.HasPrefix(c.Name, prefix) })
+	if metrics.Position(x.Metric.Name) == len(metrics.All()) || len(columns)*len(x.Points)*k > maxGroupCells {
 		return
 	}
 	for _, c := range columns {
@@ -42,15 +45,15 @@ func (x *analyser) analyseGroups(r *Results) {
 	})
 }
 
-func (a *Analysis) groups() Table {
-	t := Table{
+func (a *Analysis) groups() tabular.Table {
+	t := tabular.Table{
 		Name: "groups", Title: "Means of " + a.Metric.Title() + " by group, with 95% confidence intervals",
 		Header: a.pointHeader("group", "runs", "mean", "low", "high"),
 	}
 	for i := range a.Points {
 		for j := range a.Algorithms {
 			for _, g := range a.Groups {
-				row := append(a.pointRow(&a.Points[i], j), Text(g.By+" "+g.Name))
+				row := append(a.pointRow(&a.Points[i], j), tabular.Text(g.By+" "+g.Name))
 				t.Rows = append(t.Rows, append(row, intervalEntries(g.Means[i][j])...))
 			}
 		}

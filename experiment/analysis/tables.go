@@ -1,16 +1,17 @@
-package experiment
+package analysis
 
 import (
 	"fmt"
 	"slices"
 
 	"schedlab/experiment/stats"
+	"schedlab/tabular"
 )
 
 // Tables lays the analysis out: the means at each point and of each group and, with several
 // algorithms, their differences from the baseline and their overall standing.
-func (a *Analysis) Tables() []Table {
-	tables := []Table{a.means()}
+func (a *Analysis) Tables() []tabular.Table {
+	tables := []tabular.Table{a.means()}
 	if len(a.Groups) > 0 {
 		tables = append(tables, a.groups())
 	}
@@ -23,14 +24,6 @@ func (a *Analysis) Tables() []Table {
 	return tables
 }
 
-// Title gives the metric's label with its unit, as in "makespan (s)".
-func (m Metric) Title() string {
-	if m.Unit == "" {
-		return m.Label
-	}
-	return m.Label + " (" + m.Unit + ")"
-}
-
 // pointHeader starts a header with the swept keys and the algorithm.
 func (a *Analysis) pointHeader(rest ...string) []string {
 	var header []string
@@ -40,33 +33,37 @@ func (a *Analysis) pointHeader(rest ...string) []string {
 	return slices.Concat(header, []string{"algorithm"}, rest)
 }
 
-func (a *Analysis) pointRow(p *Point, algorithm int) []Entry {
-	var row []Entry
+func (a *Analysis) pointRow(p *Point, algorithm int) []tabular.Entry {
+	var row []tabular.Entry
 	for i, axis := range a.Axes {
-		e := Text(axis.Labels[p.At[i]])
+		e := tabular.Text(axis.Labels[p.At[i]])
 		if axis.Numbers != nil {
 			e.Value, e.Number = axis.Numbers[p.At[i]], true
 		}
 		row = append(row, e)
 	}
-	return append(row, Text(a.Algorithms[algorithm]))
+	return append(row, tabular.Text(a.Algorithms[algorithm]))
 }
 
+func count(n int) tabular.Entry       { return tabular.Number(float64(n)) }
+func percent(v float64) tabular.Entry { return tabular.Rounded(100*v, 3) }
+func chance(p float64) tabular.Entry  { return tabular.Rounded(p, 2) }
+
 // numberIf leaves an entry empty where there is no such figure.
-func numberIf(known bool, e Entry) Entry {
+func numberIf(known bool, e tabular.Entry) tabular.Entry {
 	if known {
 		return e
 	}
-	return Entry{}
+	return tabular.Entry{}
 }
 
 // intervalEntries gives the count, the mean, and the ends of its interval.
-func intervalEntries(e stats.Interval) []Entry {
-	return []Entry{count(e.N), numberIf(e.N > 0, Number(e.Mean)), numberIf(e.N > 1, Number(e.Low)), numberIf(e.N > 1, Number(e.High))}
+func intervalEntries(e stats.Interval) []tabular.Entry {
+	return []tabular.Entry{count(e.N), numberIf(e.N > 0, tabular.Number(e.Mean)), numberIf(e.N > 1, tabular.Number(e.Low)), numberIf(e.N > 1, tabular.Number(e.High))}
 }
 
-func (a *Analysis) means() Table {
-	t := Table{
+func (a *Analysis) means() tabular.Table {
+	t := tabular.Table{
 		Name: "means", Title: "Means of " + a.Metric.Title() + ", with 95% confidence intervals",
 		Header: a.pointHeader("runs", "mean", "low", "high", "median"),
 	}
@@ -78,7 +75,7 @@ func (a *Analysis) means() Table {
 		p := &a.Points[i]
 		for j, c := range p.Cells {
 			row := append(a.pointRow(p, j), intervalEntries(c.Interval)...)
-			row = append(row, numberIf(c.N > 0, Number(c.Median)))
+			row = append(row, numberIf(c.N > 0, tabular.Number(c.Median)))
 			if a.HasGap() {
 				row = append(row, numberIf(c.N > 0, percent(c.Gap)))
 			}
@@ -88,7 +85,7 @@ func (a *Analysis) means() Table {
 	return t
 }
 
-func note(failed int, unequal, wins bool) Entry {
+func note(failed int, unequal, wins bool) tabular.Entry {
 	var notes []string
 	if wins {
 		notes = append(notes, "wins")
@@ -99,13 +96,13 @@ func note(failed int, unequal, wins bool) Entry {
 	if failed > 0 {
 		notes = append(notes, fmt.Sprintf("%d failed", failed))
 	}
-	return Text(list(notes))
+	return tabular.Text(list(notes))
 }
 
 var comparisonHeader = []string{"difference", "low", "high", "%", "p (Holm)", "effect", "wins", "ties", "losses", "note"}
 
-func (c *Comparison) entries(failed int) []Entry {
-	entries := make([]Entry, len(comparisonHeader)-1)
+func (c *Comparison) entries(failed int) []tabular.Entry {
+	entries := make([]tabular.Entry, len(comparisonHeader)-1)
 	if d := c.Difference; c.Tested() {
 		entries = intervalEntries(d)[1:]
 		entries = append(entries, numberIf(c.Relative != 0 || d.Mean == 0, percent(c.Relative)),
@@ -114,8 +111,8 @@ func (c *Comparison) entries(failed int) []Entry {
 	return append(entries, note(failed, c.Unequal, false))
 }
 
-func (a *Analysis) differences() Table {
-	t := Table{
+func (a *Analysis) differences() tabular.Table {
+	t := tabular.Table{
 		Name: "differences", Header: a.pointHeader(comparisonHeader...),
 		Title: fmt.Sprintf("Paired differences in %s from %s, with Wilcoxon's signed-rank test", a.Metric.Title(), a.Algorithms[a.Baseline]),
 	}
@@ -129,8 +126,8 @@ func (a *Analysis) differences() Table {
 	return t
 }
 
-func (a *Analysis) overall() Table {
-	t := Table{
+func (a *Analysis) overall() tabular.Table {
+	t := tabular.Table{
 		Name: "overall", Header: append([]string{"algorithm", "mean", "rank"}, comparisonHeader...),
 		Title: fmt.Sprintf("Overall %s, and paired differences from %s", a.Metric.Title(), a.Algorithms[a.Baseline]),
 	}
@@ -138,7 +135,7 @@ func (a *Analysis) overall() Table {
 		t.Title += fmt.Sprintf("; Friedman's test over %d %s gives p = %s", f.Blocks, a.Blocks, chance(f.P).Text)
 	}
 	for j, s := range a.Overall {
-		row := []Entry{Text(a.Algorithms[j]), numberIf(s.Runs > 0, Number(s.Mean)), numberIf(s.Rank > 0, Entry{significant(s.Rank, 3), s.Rank, true})}
+		row := []tabular.Entry{tabular.Text(a.Algorithms[j]), numberIf(s.Runs > 0, tabular.Number(s.Mean)), numberIf(s.Rank > 0, tabular.Rounded(s.Rank, 3))}
 		t.Rows = append(t.Rows, append(row, s.Versus.entries(s.Failed)...))
 	}
 	return t

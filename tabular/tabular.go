@@ -1,17 +1,18 @@
-package experiment
+// Package tabular writes a table for a terminal, a spreadsheet or a paper.
+package tabular
 
 import (
 	"bufio"
 	"encoding/csv"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"schedlab/formats"
+	"schedlab/units"
 )
 
 // Table is rows of an answer, for a page, a terminal, a spreadsheet or a paper.
@@ -33,33 +34,10 @@ type Entry struct {
 func Text(text string) Entry { return Entry{Text: text} }
 
 // Number returns an entry that is shown rounded.
-func Number(v float64) Entry { return Entry{Round(v), v, true} }
+func Number(v float64) Entry { return Entry{units.Round(v), v, true} }
 
-func count(n int) Entry       { return Number(float64(n)) }
-func percent(v float64) Entry { return Entry{significant(100*v, 3), 100 * v, true} }
-func chance(p float64) Entry  { return Entry{significant(p, 2), p, true} }
-
-// Round writes a number for reading: five digits, or all before the point.
-func Round(v float64) string {
-	if size := math.Abs(v); size >= 1e5 && size < 1e15 {
-		return strconv.FormatFloat(v, 'f', 0, 64)
-	}
-	return significant(v, 5)
-}
-
-// significant rounds to some digits, with an exponent only if v is tiny or huge.
-func significant(v float64, digits int) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-	return exact(rounded)
-}
-
-// exact writes the shortest text that reads back as v.
-func exact(v float64) string {
-	if size := math.Abs(v); size != 0 && (size < 1e-4 || size >= 1e15) {
-		return strconv.FormatFloat(v, 'e', -1, 64)
-	}
-	return strconv.FormatFloat(v, 'f', -1, 64)
-}
+// Rounded returns an entry that is shown to some significant digits.
+func Rounded(v float64, digits int) Entry { return Entry{units.Significant(v, digits), v, true} }
 
 // Numeric reports whether a column holds numbers, which are aligned right.
 func (t Table) Numeric(column int) bool {
@@ -81,7 +59,7 @@ func (t Table) WriteCSV(w io.Writer) error {
 	for _, row := range t.Rows {
 		for i, e := range row {
 			if record[i] = formats.SafeCell(e.Text); e.Number {
-				record[i] = exact(e.Value)
+				record[i] = units.Bare(e.Value)
 			}
 		}
 		_ = out.Write(record)

@@ -1,20 +1,14 @@
-package experiment
+package bundle
 
 import (
 	"fmt"
 	"math"
 	"strings"
-)
 
-// RunLabel words a run, as in "random at generate.tasks = 20, repetition 3".
-func (p *Plan) RunLabel(run int) string {
-	place := p.Locate(run)
-	label := p.Algorithms[place.Algorithm]
-	if len(p.Axes) > 0 {
-		label += " at " + p.PointLabel(place.Point)
-	}
-	return fmt.Sprintf("%s, repetition %d", label, place.Repetition+1)
-}
+	"schedlab/experiment"
+	"schedlab/experiment/metrics"
+	"schedlab/units"
+)
 
 // Reproduction is how fresh results compare with a bundle's.
 type Reproduction struct {
@@ -26,10 +20,10 @@ type Reproduction struct {
 // Compare holds fresh results to the bundle's, bit for bit. A metric that the
 // bundle lacks altogether is not compared, since a newer release may add some.
 // Two failures count as the same whatever their wording.
-func (b *Bundle) Compare(fresh *Results) Reproduction {
+func (b *Bundle) Compare(fresh *experiment.Results) Reproduction {
 	var outcome Reproduction
-	oldWork, newWork := b.Results.Values(WorkColumn), fresh.Values(WorkColumn)
-	oldColumns := append(b.Results.reproducible(), Column{WorkColumn, oldWork})
+	oldWork, newWork := b.Results.Values(metrics.Work), fresh.Values(metrics.Work)
+	oldColumns := append(b.Results.Reproducible(), experiment.Column{Name: metrics.Work, Values: oldWork})
 	newColumns := make([][]float64, len(oldColumns))
 	for i, c := range oldColumns {
 		newColumns[i] = fresh.Values(c.Name)
@@ -49,11 +43,11 @@ func (b *Bundle) Compare(fresh *Results) Reproduction {
 			}
 			outcome.First = b.Plan.RunLabel(run) + ": "
 			switch {
-			case work == failedWork:
-				outcome.First += "it finishes here, but in the bundle it failed: " + b.Results.failure(run)
-			case newWork[run] == failedWork:
-				outcome.First += "it finished in the bundle, but here it fails: " + fresh.failure(run)
-			case c.Name == WorkColumn:
+			case work == metrics.FailedWork:
+				outcome.First += "it finishes here, but in the bundle it failed: " + b.Results.Failure(run)
+			case newWork[run] == metrics.FailedWork:
+				outcome.First += "it finished in the bundle, but here it fails: " + fresh.Failure(run)
+			case c.Name == metrics.Work:
 				outcome.First += "other tasks are done here than in the bundle"
 			default:
 				outcome.First += fmt.Sprintf("%s is %s in the bundle and %s here", c.Name, valueOrNone(was), valueOrNone(is))
@@ -64,4 +58,4 @@ func (b *Bundle) Compare(fresh *Results) Reproduction {
 	return outcome
 }
 
-func valueOrNone(v float64) string { return strings.Replace(exact(v), "NaN", "missing", 1) }
+func valueOrNone(v float64) string { return strings.Replace(units.Bare(v), "NaN", "missing", 1) }

@@ -1,4 +1,5 @@
-package experiment
+// Package export writes every run of an experiment, as CSV or JSON.
+package export
 
 import (
 	"bufio"
@@ -9,27 +10,20 @@ import (
 	"math"
 	"strconv"
 
+	"schedlab/experiment"
+	"schedlab/experiment/analysis"
+	"schedlab/experiment/metrics"
 	"schedlab/formats"
+	"schedlab/units"
 )
 
-// reproducible returns the metrics' columns that are the same on every machine.
-func (r *Results) reproducible() []Column {
-	var columns []Column
-	for _, c := range r.Columns {
-		if c.Name != WorkColumn && c.Name != ComputingTime {
-			columns = append(columns, c)
-		}
-	}
-	return columns
-}
-
 // listed yields the finished runs with their numbers: by point, then repetition, then algorithm.
-func (p *Plan) listed(r *Results) iter.Seq2[int, Run] {
-	work := r.Values(WorkColumn)
-	return func(yield func(int, Run) bool) {
+func listed(p *experiment.Plan, r *experiment.Results) iter.Seq2[int, experiment.Run] {
+	work := r.Values(metrics.Work)
+	return func(yield func(int, experiment.Run) bool) {
 		for point := range p.Points() {
 			for i := range p.Repetitions * len(p.Algorithms) {
-				run := Run{point, i / len(p.Algorithms), i % len(p.Algorithms)}
+				run := experiment.Run{Point: point, Repetition: i / len(p.Algorithms), Algorithm: i % len(p.Algorithms)}
 				if index := p.Index(run); !math.IsNaN(work[index]) && !yield(index, run) {
 					return
 				}
@@ -38,16 +32,16 @@ func (p *Plan) listed(r *Results) iter.Seq2[int, Run] {
 	}
 }
 
-// WriteCSV writes a row for each finished run: its algorithm, swept values,
+// CSV writes a row for each finished run: its algorithm, swept values,
 // repetition and summary or, if asked, all its reproducible metrics. If any run
 // failed, a last column says why.
-func (p *Plan) WriteCSV(w io.Writer, r *Results, allMetrics bool) error {
-	var columns []Column
-	for _, m := range SummaryMetrics() {
-		columns = append(columns, Column{m.Name, r.Values(m.Name)})
+func CSV(w io.Writer, p *experiment.Plan, r *experiment.Results, allMetrics bool) error {
+	var columns []experiment.Column
+	for _, m := range metrics.OfSummary() {
+		columns = append(columns, experiment.Column{Name: m.Name, Values: r.Values(m.Name)})
 	}
-	for _, c := range r.reproducible() {
-		if allMetrics && positionOf(c.Name) >= len(SummaryMetrics()) {
+	for _, c := range r.Reproducible() {
+		if allMetrics && metrics.Position(c.Name) >= len(metrics.OfSummary()) {
 			columns = append(columns, c)
 		}
 	}
@@ -63,21 +57,21 @@ func (p *Plan) WriteCSV(w io.Writer, r *Results, allMetrics bool) error {
 		row = append(row, "error")
 	}
 	_ = out.Write(row) // Error reports it
-	for index, run := range p.listed(r) {
+	for index, run := range listed(p, r) {
 		row = append(row[:0], formats.SafeCell(p.Algorithms[run.Algorithm]))
 		for i, at := range p.Point(run.Point) {
-			row = append(row, p.Axes[i].cell(at))
+			row = append(row, cell(&p.Axes[i], at))
 		}
 		row = append(row, strconv.Itoa(run.Repetition+1))
 		for _, c := range columns {
 			if v := c.Values[index]; math.IsNaN(v) {
 				row = append(row, "")
 			} else {
-				row = append(row, exact(v))
+				row = append(row, units.Bare(v))
 			}
 		}
 		if len(r.Failures) > 0 {
-			row = append(row, formats.SafeCell(r.failure(index)))
+			row = append(row, formats.SafeCell(r.Failure(index)))
 		}
 		_ = out.Write(row)
 	}
@@ -86,29 +80,21 @@ func (p *Plan) WriteCSV(w io.Writer, r *Results, allMetrics bool) error {
 }
 
 // cell writes a swept value for a spreadsheet: a number in its bare unit.
-func (a *Axis) cell(at int) string {
+func cell(a *experiment.Axis, at int) string {
 	label := a.Labels[at]
 	if _, err := strconv.ParseUint(label, 10, 64); err == nil || a.Numbers == nil { // a seed may not fit a float
 		return formats.SafeCell(label)
 	}
-	return exact(a.Numbers[at])
+	return units.Bare(a.Numbers[at])
 }
 
-// failure returns why a run failed, or "".
-func (r *Results) failure(run int) string {
-	if at, failed := r.findFailure(run); failed {
-		return r.Failures[at].Message
-	}
-	return ""
-}
-
-// WriteJSON writes an object with the analysis and, a line each, the finished runs.
-func (p *Plan) WriteJSON(w io.Writer, r *Results, a *Analysis) error {
-	analysis, err := json.Marshal(a)
+// JSON writes an object with the analysis and, a line each, the finished runs.
+func JSON(w io.Writer, p *experiment.Plan, r *experiment.Results, a *analysis.Analysis) error {
+	answer, err := json.Marshal(a)
 	if err != nil {
 		return err
 	}
-	out, columns := bufio.NewWriter(w), r.reproducible()
+	out, columns := bufio.NewWriter(w), r.Reproducible()
 	quoted := map[string][]byte{}
 	appendText := func(line []byte, text string) []byte {
 		if quoted[text] == nil {
@@ -116,20 +102,20 @@ func (p *Plan) WriteJSON(w io.Writer, r *Results, a *Analysis) error {
 		}
 		return append(line, quoted[text]...)
 	}
-	line := append(append([]byte(`{"analysis":`), analysis...), ",\n\"runs\":["...)
+	line := append(append([]byte(`{"analysis":`), answer...), ",\n\"runs\":["...)
 	separator := "\n"
-	for index, run := range p.listed(r) {
+	for index, run := range listed(p, r) {
 		line = appendText(append(line, separator+`{"algorithm":`...), p.Algorithms[run.Algorithm])
 		line = strconv.AppendInt(append(line, `,"point":`...), int64(run.Point), 10)
 		line = strconv.AppendInt(append(line, `,"repetition":`...), int64(run.Repetition+1), 10)
-		if message := r.failure(index); message != "" {
+		if message := r.Failure(index); message != "" {
 			line = appendText(append(line, `,"error":`...), message)
 		}
 		line = append(line, `,"metrics":{`...)
 		comma := ""
 		for _, c := range columns {
 			if v := c.Values[index]; !math.IsNaN(v) {
-				line = append(append(appendText(append(line, comma...), c.Name), ':'), exact(v)...)
+				line = append(append(appendText(append(line, comma...), c.Name), ':'), units.Bare(v)...)
 				comma = ","
 			}
 		}

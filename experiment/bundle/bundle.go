@@ -1,4 +1,6 @@
-package experiment
+// Package bundle packs an experiment with its results into one file, from which
+// another machine can repeat it.
+package bundle
 
 import (
 	"archive/zip"
@@ -14,11 +16,13 @@ import (
 	"runtime"
 	"slices"
 
+	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/fault"
 )
 
-// BundleFormat is the version of the bundles that this program writes, and the newest that it reads.
-const BundleFormat = 1
+// Format is the version of the bundles that this program writes, and the newest that it reads.
+const Format = 1
 
 const (
 	manifestName = "manifest.json"
@@ -28,9 +32,9 @@ const (
 
 // Bundle is an experiment with its results, as it travels between machines.
 type Bundle struct {
-	Plan     *Plan
-	Results  *Results // without computing times
-	Platform Platform // where the results were made
+	Plan     *experiment.Plan
+	Results  *experiment.Results // without computing times
+	Platform Platform            // where the results were made
 }
 
 // Platform is what can change the last bit of a result.
@@ -45,26 +49,26 @@ func ThisPlatform() Platform { return Platform{runtime.GOARCH, runtime.Version()
 // manifest lists the other entries of the zip archive. Those are numbered, so
 // that no name of a user's ever becomes a path.
 type manifest struct {
-	Format      int       `json:"format"`
-	Platform    Platform  `json:"platform"`
-	Name        string    `json:"name"`
-	Repetitions int       `json:"repetitions"`
-	Files       []string  `json:"files"`   // files/0 and so on
-	Columns     []string  `json:"columns"` // results/0 and so on, as Column.Bytes writes them
-	Failures    []Failure `json:"failures,omitempty"`
+	Format      int                  `json:"format"`
+	Platform    Platform             `json:"platform"`
+	Name        string               `json:"name"`
+	Repetitions int                  `json:"repetitions"`
+	Files       []string             `json:"files"`   // files/0 and so on
+	Columns     []string             `json:"columns"` // results/0 and so on, as Column.Bytes writes them
+	Failures    []experiment.Failure `json:"failures,omitempty"`
 }
 
 func fileEntry(i int) string   { return fmt.Sprintf("files/%d", i) }
 func columnEntry(i int) string { return fmt.Sprintf("results/%d", i) }
 
-// WriteBundle writes an experiment's inputs and results as one zip archive. The
+// Write writes an experiment's inputs and results as one zip archive. The
 // same results give the same bytes.
-func WriteBundle(w io.Writer, p *Plan, r *Results) error {
+func Write(w io.Writer, p *experiment.Plan, r *experiment.Results) error {
 	m := manifest{
-		Format: BundleFormat, Platform: ThisPlatform(), Name: filepath.Base(p.Inputs.Name), Repetitions: p.Repetitions,
+		Format: Format, Platform: ThisPlatform(), Name: filepath.Base(p.Inputs.Name), Repetitions: p.Repetitions,
 		Files: slices.Sorted(maps.Keys(p.Inputs.Files)), Failures: r.Failures,
 	}
-	columns := append(r.reproducible(), Column{WorkColumn, r.Values(WorkColumn)})
+	columns := append(r.Reproducible(), experiment.Column{Name: metrics.Work, Values: r.Values(metrics.Work)})
 	for _, c := range columns {
 		m.Columns = append(m.Columns, c.Name)
 	}
@@ -94,8 +98,8 @@ func WriteBundle(w io.Writer, p *Plan, r *Results) error {
 	return archive.Close()
 }
 
-// ReadBundle reads what WriteBundle wrote. It opens no file.
-func ReadBundle(data []byte) (*Bundle, error) {
+// Read reads what Write wrote. It opens no file.
+func Read(data []byte) (*Bundle, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, damaged("%v", err)
@@ -143,8 +147,8 @@ func readManifest(archive *zip.Reader) (*manifest, error) {
 	var m manifest
 	err = json.Unmarshal(listing, &m) // which goes on past a key whose type has changed
 	switch {
-	case m.Format > BundleFormat:
-		return nil, fault.New(fault.Input, "this bundle has format %d, and this schedlab reads up to %d: use a newer release", m.Format, BundleFormat)
+	case m.Format > Format:
+		return nil, fault.New(fault.Input, "this bundle has format %d, and this schedlab reads up to %d: use a newer release", m.Format, Format)
 	case err != nil:
 		return nil, damaged("%s: %v", manifestName, err)
 	case m.Format < 1:
@@ -153,37 +157,37 @@ func readManifest(archive *zip.Reader) (*manifest, error) {
 	return &m, nil
 }
 
-func (m *manifest) readPlan(archive *zip.Reader) (*Plan, error) {
-	text, err := readEntry(archive, textName, maxInputs)
+func (m *manifest) readPlan(archive *zip.Reader) (*experiment.Plan, error) {
+	text, err := readEntry(archive, textName, experiment.MaxInputs)
 	if err != nil {
 		return nil, err
 	}
-	in, room := Inputs{m.Name, text, map[string][]byte{}}, maxInputs-len(text)
+	in, room := experiment.Inputs{Name: m.Name, Text: text, Files: map[string][]byte{}}, experiment.MaxInputs-len(text)
 	for i, name := range m.Files {
 		if in.Files[name], err = readEntry(archive, fileEntry(i), room); err != nil {
 			return nil, err
 		}
 		room -= len(in.Files[name])
 	}
-	p, err := Parse(in)
+	p, err := experiment.Parse(in)
 	if err != nil {
 		return nil, err
 	}
 	return p.WithRepetitions(m.Repetitions)
 }
 
-func (m *manifest) readResults(archive *zip.Reader, p *Plan) (*Results, error) {
+func (m *manifest) readResults(archive *zip.Reader, p *experiment.Plan) (*experiment.Results, error) {
 	r := p.NewResults()
 	for i, name := range m.Columns {
 		data, err := readEntry(archive, columnEntry(i), 8*r.Count)
 		if err != nil {
 			return nil, err
 		}
-		c := ColumnOf(name, data)
-		if len(c.Values) != r.Count || slices.ContainsFunc(c.Values, func(v float64) bool { return math.Abs(v) > largestValue }) {
+		c := experiment.ColumnOf(name, data)
+		if len(c.Values) != r.Count || slices.ContainsFunc(c.Values, func(v float64) bool { return math.Abs(v) > metrics.Largest }) {
 			return nil, damaged("%s is not a value for each of %d runs", columnEntry(i), r.Count)
 		}
-		if err := r.Add(&Results{Count: r.Count, Columns: []Column{c}}); err != nil {
+		if err := r.Add(&experiment.Results{Count: r.Count, Columns: []experiment.Column{c}}); err != nil {
 			return nil, err
 		}
 	}

@@ -1,4 +1,4 @@
-package experiment
+package analysis
 
 import (
 	"cmp"
@@ -74,7 +74,7 @@ func (x *analyser) cross(axis int, points []int) Crossing {
 		if below.N == 0 || above.N == 0 {
 			continue
 		}
-		ahead := x.Metric.gain(below.Mean - above.Mean)
+		ahead := x.Metric.Gain(below.Mean - above.Mean)
 		if ahead <= 0 && wasAhead > 0 {
 			from := x.along(axis, c.Point)
 			c.At = from + (x.along(axis, point)-from)*wasAhead/(wasAhead-ahead)

@@ -1,10 +1,12 @@
-package experiment
+package analysis
 
 import (
 	"math"
 	"slices"
 	"sort"
 
+	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/experiment/stats"
 )
 
@@ -50,7 +52,7 @@ func (x *analyser) analyseWhole() {
 }
 
 // commonInstances lists the instances on which every live algorithm has a value.
-// Only these count overall, or an algorithm would gain by failing on the hard ones.
+// Only these count overall, or an algorithm would Gain by failing on the hard ones.
 func (x *analyser) commonInstances(live []int) (common []int) {
 	k := len(x.Algorithms)
 	for instance := range x.Runs / k {
@@ -84,7 +86,7 @@ func (x *analyser) sumUp(algorithm int, instances []int) {
 // from the same seed, so they are one sample, not several.
 func (x *analyser) blocking() (blocks int, blockOf func(point, repetition int) int) {
 	switch {
-	case len(x.Axes) > 0 && x.Axes[0].Key == InstanceAxis:
+	case len(x.Axes) > 0 && x.Axes[0].Key == experiment.InstanceAxis:
 		x.Blocks = "instances"
 		return len(x.Axes[0].Labels), func(point, _ int) int { return x.Points[point].At[0] }
 	case x.plan.Repetitions == 1 && len(x.Points) > 1:
@@ -100,7 +102,7 @@ func (x *analyser) blocks(live, common []int) *contest {
 	n, blockOf := x.blocking()
 	k, c, counts := len(x.Algorithms), x.newContest(), make([]float64, n)
 	for j := range c.values {
-		c.values[j], c.failed[j] = blank(n), x.Overall[j].Failed > 0
+		c.values[j], c.failed[j] = slices.Repeat([]float64{math.NaN()}, n), x.Overall[j].Failed > 0
 	}
 	for _, j := range live {
 		clear(c.values[j])
@@ -126,7 +128,7 @@ func (x *analyser) rank(c *contest, live []int) {
 	for i, j := range live {
 		losses[i] = slices.DeleteFunc(slices.Clone(c.values[j]), math.IsNaN)
 		for block, v := range losses[i] {
-			losses[i][block] = -x.Metric.gain(v)
+			losses[i][block] = -x.Metric.Gain(v)
 		}
 	}
 	x.Friedman = stats.Rank(losses)
@@ -142,18 +144,18 @@ func (x *analyser) findSlacker() {
 	k := len(x.Algorithms)
 	undone := make([]int, k)
 	for instance := range x.Runs / k {
-		if !x.Points[instance%len(x.Points)].Unequal && !x.Metric.blindToUndone {
+		if !x.Points[instance%len(x.Points)].Unequal && !x.Metric.BlindToUndone {
 			continue
 		}
 		work, most := x.work[instance*k:][:k], 0
 		for _, w := range work {
 			if w >= 0 {
-				most = max(most, tasksDone(w))
+				most = max(most, metrics.TasksDone(w))
 			}
 		}
 		for j, w := range work {
 			if w >= 0 {
-				undone[j] += most - tasksDone(w)
+				undone[j] += most - metrics.TasksDone(w)
 			}
 		}
 	}
@@ -173,13 +175,13 @@ func (x *analyser) drawProfiles() {
 		}
 		values, best := x.values[instance*k:][:k], math.NaN()
 		for _, v := range values {
-			if math.IsNaN(best) || x.Metric.gain(v-best) > 0 {
+			if math.IsNaN(best) || x.Metric.Gain(v-best) > 0 {
 				best = v
 			}
 		}
 		for _, v := range values {
 			ratio := ratioToBest(v, best)
-			if ratios = append(ratios, ratio); ratio <= largestValue {
+			if ratios = append(ratios, ratio); ratio <= metrics.Largest {
 				highest = max(highest, ratio)
 			}
 		}

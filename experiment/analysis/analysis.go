@@ -1,32 +1,27 @@
-package experiment
+// Package analysis says which algorithm of an experiment wins: in figures, in
+// tables and in one sentence.
+package analysis
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
+	"schedlab/experiment"
+	"schedlab/experiment/metrics"
 	"schedlab/experiment/stats"
 	"schedlab/fault"
 )
 
-// Question is what to ask of the results. An empty part is the experiment
-// file's or, failing that, the default.
-type Question struct {
-	Metric   string `json:"metric,omitempty" doc:"What to compare; makespan if left out."`
-	Baseline string `json:"baseline,omitempty" doc:"The algorithm that the others are compared with; the first if left out."`
-	Better   string `json:"better,omitempty" enum:"lower,higher" doc:"Which way wins, for a metric that an algorithm records; lower if left out."`
-}
-
 // Analysis answers a Question. It holds no NaN or infinity, so it can be kept as JSON.
 type Analysis struct {
-	Metric     Metric   `json:"metric"`
-	Axes       []Axis   `json:"axes"`
-	Algorithms []string `json:"algorithms"`
-	Baseline   int      `json:"baseline"`
-	Runs       int      `json:"runs"`
-	Finished   int      `json:"finished"` // failed ones included
-	Failed     int      `json:"failed"`
-	Verdict    string   `json:"verdict"` // who wins, in one sentence
+	Metric     metrics.Metric    `json:"metric"`
+	Axes       []experiment.Axis `json:"axes"`
+	Algorithms []string          `json:"algorithms"`
+	Baseline   int               `json:"baseline"`
+	Runs       int               `json:"runs"`
+	Finished   int               `json:"finished"` // failed ones included
+	Failed     int               `json:"failed"`
+	Verdict    string            `json:"verdict"` // who wins, in one sentence
 
 	Points    []Point    `json:"points"`
 	Crossings []Crossing `json:"crossings,omitempty"`
@@ -70,54 +65,24 @@ type Standing struct {
 	Profile []float64  `json:"profile"` // share of its runs within each of Ratios of the best
 }
 
-// ask fills in what a question leaves out.
-func (p *Plan) ask(q Question) Question {
-	q.Baseline = cmp.Or(q.Baseline, p.Question.Baseline, p.Algorithms[0])
-	if q.Metric = cmp.Or(q.Metric, p.Question.Metric, "makespan"); q.Metric == p.Question.Metric {
-		q.Better = cmp.Or(q.Better, p.Question.Better)
-	}
-	return q
-}
-
-// Needs names the columns that Analyse reads. It fills in Groups too if it is
-// given theirs, whose names begin with the metric's and a "[".
-func (p *Plan) Needs(q Question) []string {
-	metric := p.ask(q).Metric
-	if metric == "makespan" {
-		return []string{WorkColumn, metric, "lower_bound"}
-	}
-	return []string{WorkColumn, metric}
-}
-
-// CheckQuestion reports what is wrong with a question whatever the results.
-func (p *Plan) CheckQuestion(q Question) error {
-	if q = p.ask(q); !slices.Contains(p.Algorithms, q.Baseline) {
-		return fault.At(fault.Place{Key: "baseline"}, "%s", fault.Unknown("algorithm", q.Baseline, p.Algorithms))
-	}
-	if !slices.Contains([]string{"", "lower", "higher"}, q.Better) {
-		return fault.At(fault.Place{Key: "better"}, "%q is neither lower nor higher", q.Better)
-	}
-	return nil
-}
-
-// Analyse answers a question from the runs that have finished. The results must
+// Of answers a question from the runs that have finished. The results must
 // come from NewResults.
-func (p *Plan) Analyse(r *Results, q Question) (*Analysis, error) {
+func Of(p *experiment.Plan, r *experiment.Results, q experiment.Question) (*Analysis, error) {
 	if err := p.CheckQuestion(q); err != nil {
 		return nil, err
 	}
 	if r.First != 0 || r.Count != p.Runs() {
 		return nil, fault.New(fault.Internal, "the results are of %d runs, and the experiment has %d", r.Count, p.Runs())
 	}
-	q = p.ask(q)
+	q = p.Ask(q)
 	a := &Analysis{
-		Metric: MetricOf(q.Metric), Axes: p.Axes, Algorithms: p.Algorithms,
+		Metric: metrics.Of(q.Metric), Axes: p.Axes, Algorithms: p.Algorithms,
 		Baseline: slices.Index(p.Algorithms, q.Baseline), Runs: p.Runs(),
 	}
 	if q.Better != "" {
 		a.Metric.Higher = q.Better == "higher"
 	}
-	x := &analyser{Analysis: a, plan: p, values: r.Values(q.Metric), work: r.Values(WorkColumn)}
+	x := &analyser{Analysis: a, plan: p, values: r.Values(q.Metric), work: r.Values(metrics.Work)}
 	if a.HasGap() {
 		x.bounds = r.Values("lower_bound")
 	}
@@ -135,7 +100,7 @@ func (a *Analysis) HasGap() bool { return a.Metric.Name == "makespan" }
 // analyser fills in an Analysis from columns that are indexed by run.
 type analyser struct {
 	*Analysis
-	plan                 *Plan
+	plan                 *experiment.Plan
 	values, work, bounds []float64
 
 	lead    lead // over the whole experiment
@@ -172,7 +137,7 @@ func (x *analyser) analysePoint(i int) Point {
 			if !math.IsNaN(work) {
 				x.Finished++
 			}
-			if work == failedWork {
+			if work == metrics.FailedWork {
 				cell.Failed++
 			}
 		}
@@ -195,7 +160,7 @@ func (x *analyser) analysePoint(i int) Point {
 
 // repetitions copies from a column the values of one algorithm at one point.
 func (x *analyser) repetitions(values []float64, point, algorithm int) []float64 {
-	first, stride := x.plan.Index(Run{Point: point, Algorithm: algorithm}), x.plan.Index(Run{Repetition: 1})
+	first, stride := x.plan.Index(experiment.Run{Point: point, Algorithm: algorithm}), x.plan.Index(experiment.Run{Repetition: 1})
 	picked := make([]float64, x.plan.Repetitions)
 	for i := range picked {
 		picked[i] = values[first+i*stride]
@@ -207,7 +172,7 @@ func meanGap(makespans, bounds []float64) float64 {
 	var sum, n float64
 	for i, bound := range bounds {
 		if bound > 0 && makespans[i] > 0 {
-			sum += min(makespans[i]/bound, largestValue) - 1
+			sum += min(makespans[i]/bound, metrics.Largest) - 1
 			n++
 		}
 	}

@@ -1,4 +1,5 @@
-package experiment
+// Package metrics names and computes the figures by which runs are compared.
+package metrics
 
 import (
 	"reflect"
@@ -22,7 +23,7 @@ type Metric struct {
 	Higher    bool   `json:"higher,omitempty"`     // more is better
 	EqualWork bool   `json:"equal_work,omitempty"` // leaving tasks undone would improve it
 
-	blindToUndone bool // likewise, but runs are compared all the same
+	BlindToUndone bool `json:"-"` // likewise, but runs are compared all the same
 }
 
 // summaryTraits lists the summary's figures that are not like makespan, of
@@ -32,8 +33,8 @@ var summaryTraits = map[string]Metric{
 	"rejected":      {},
 	"failed":        {},
 	"utilisation":   {Higher: true},
-	"late":          {blindToUndone: true},
-	"tardiness":     {blindToUndone: true},
+	"late":          {BlindToUndone: true},
+	"tardiness":     {BlindToUndone: true},
 	"success_share": {Higher: true},
 }
 
@@ -83,13 +84,13 @@ func (c *catalogue) add(m Metric) {
 	c.metrics = append(c.metrics, m)
 }
 
-// Metrics lists the built-in metrics. The caller must not change the list.
-func Metrics() []Metric { return builtIn().metrics }
+// All lists the built-in metrics. The caller must not change the list.
+func All() []Metric { return builtIn().metrics }
 
-// SummaryMetrics lists the metrics that are the summary's figures, in its order.
-func SummaryMetrics() []Metric { return Metrics()[:builtIn().summary] }
+// OfSummary lists the metrics that are the summary's figures, in its order.
+func OfSummary() []Metric { return All()[:builtIn().summary] }
 
-// SummaryValues returns a summary's figures, in the order of SummaryMetrics.
+// SummaryValues returns a summary's figures, in the order of OfSummary.
 func SummaryValues(s *result.Summary) []float64 {
 	fields := reflect.ValueOf(s).Elem()
 	values := make([]float64, fields.NumField())
@@ -103,23 +104,23 @@ func SummaryValues(s *result.Summary) []float64 {
 	return values
 }
 
-// positionOf returns a metric's place among the built-in ones, or one past them.
-func positionOf(name string) int {
+// Position returns a metric's place among the built-in ones, or one past them.
+func Position(name string) int {
 	if at, known := builtIn().positions[name]; known {
 		return at
 	}
-	return len(Metrics())
+	return len(All())
 }
 
-// MetricOf describes a built-in metric, one of a group such as
+// Of describes a built-in metric, one of a group such as
 // "mean_wait[user=U0]", or else one that an algorithm recorded.
-func MetricOf(name string) Metric {
+func Of(name string) Metric {
 	base, group, grouped := strings.Cut(name, "[")
 	at, known := builtIn().positions[base]
 	if !known {
 		return Metric{Name: name, Label: name, Doc: "Recorded by the algorithm."}
 	}
-	m := Metrics()[at]
+	m := All()[at]
 	if grouped {
 		m.Name = name
 		m.Label += " of " + strings.Replace(strings.TrimSuffix(group, "]"), "=", " ", 1)
@@ -130,8 +131,24 @@ func MetricOf(name string) Metric {
 // recordedName keeps an algorithm's own metric from passing for a built-in one.
 func recordedName(name string) string {
 	base, _, _ := strings.Cut(name, "[")
-	if _, taken := builtIn().positions[base]; taken || name == WorkColumn {
+	if _, taken := builtIn().positions[base]; taken || name == Work {
 		return "recorded." + name
 	}
 	return name
+}
+
+// Title gives the metric's label with its unit, as in "makespan (s)".
+func (m Metric) Title() string {
+	if m.Unit == "" {
+		return m.Label
+	}
+	return m.Label + " (" + m.Unit + ")"
+}
+
+// Gain turns a difference into how much better it is.
+func (m Metric) Gain(difference float64) float64 {
+	if m.Higher {
+		return difference
+	}
+	return -difference
 }

@@ -1,8 +1,9 @@
-package experiment
+package analysis
 
 import (
 	"math"
 
+	"schedlab/experiment/metrics"
 	"schedlab/experiment/stats"
 )
 
@@ -42,7 +43,7 @@ func adjust(family []*Comparison) {
 // contest is the algorithms' values on the same independent samples. Each list
 // is by algorithm, and NaN stands for no value.
 type contest struct {
-	metric Metric
+	metric metrics.Metric
 	values [][]float64
 	work   [][]float64 // nil if it is known to be equal
 	failed []bool
@@ -54,20 +55,14 @@ func (x *analyser) newContest() *contest {
 	return &contest{x.Metric, make([][]float64, k), make([][]float64, k), make([]bool, k), map[[2]int]Comparison{}}
 }
 
-// gain turns a difference into how much better it is.
-func (m Metric) gain(difference float64) float64 {
-	if m.Higher {
-		return difference
-	}
-	return -difference
-}
-
 // unequalWork reports whether two runs are unfair to compare on this metric.
-func (m Metric) unequalWork(a, b float64) bool { return m.EqualWork && a >= 0 && b >= 0 && a != b }
+func (c *contest) unequalWork(a, b float64) bool {
+	return c.metric.EqualWork && a >= 0 && b >= 0 && a != b
+}
 
 func (c *contest) unequalPair(a, b int) bool {
 	for i, work := range c.work[a] {
-		if c.metric.unequalWork(work, c.work[b][i]) {
+		if c.unequalWork(work, c.work[b][i]) {
 			return true
 		}
 	}
@@ -77,9 +72,9 @@ func (c *contest) unequalPair(a, b int) bool {
 // unequal reports whether any two algorithms did different work on any sample.
 func (c *contest) unequal() bool {
 	for i := range c.work[0] {
-		seen := float64(failedWork)
+		seen := float64(metrics.FailedWork)
 		for _, work := range c.work {
-			if c.metric.unequalWork(seen, work[i]) {
+			if c.unequalWork(seen, work[i]) {
 				return true
 			}
 			if work[i] >= 0 {
@@ -107,7 +102,7 @@ func (c *contest) compare(a, b int) Comparison {
 		case stats.Equal(own, other):
 			result.Ties++
 			own = other
-		case c.metric.gain(d) > 0:
+		case c.metric.Gain(d) > 0:
 			result.Wins++
 		default:
 			result.Losses++
@@ -117,9 +112,9 @@ func (c *contest) compare(a, b int) Comparison {
 	test := stats.Wilcoxon(differences)
 	result.Difference, result.P = stats.Estimate(differences), test.P
 	if test.Plus != test.Minus { // so that no effect is 0, not -0
-		result.Effect = c.metric.gain(test.Effect())
+		result.Effect = c.metric.Gain(test.Effect())
 	}
-	if relative := result.Difference.Mean * float64(len(differences)) / math.Abs(base); math.Abs(relative) <= largestValue {
+	if relative := result.Difference.Mean * float64(len(differences)) / math.Abs(base); math.Abs(relative) <= metrics.Largest {
 		result.Relative = relative
 	}
 	c.known[[2]int{a, b}] = result
@@ -153,7 +148,7 @@ func (c *contest) lead() lead {
 				sum, n = sum+v, n+1
 			}
 		}
-		if mean := c.metric.gain(sum / n); !c.failed[j] && mean > bestMean {
+		if mean := c.metric.Gain(sum / n); !c.failed[j] && mean > bestMean {
 			l.best, bestMean = j, mean
 		}
 	}
@@ -165,8 +160,8 @@ func (c *contest) lead() lead {
 		if !versus.Tested() {
 			continue
 		}
-		ahead := c.metric.gain(versus.Difference.Mean)
-		if !l.margin.Tested() || ahead < c.metric.gain(l.margin.Difference.Mean) {
+		ahead := c.metric.Gain(versus.Difference.Mean)
+		if !l.margin.Tested() || ahead < c.metric.Gain(l.margin.Difference.Mean) {
 			l.next, l.margin = j, versus
 		}
 		if ahead <= 0 || versus.Effect <= 0 { // however sure, it is no win
