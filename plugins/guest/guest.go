@@ -13,7 +13,10 @@ import (
 )
 
 // Rand stands in for the global functions of math/rand/v2.
-var Rand *rand.Rand
+var (
+	Rand   = rand.New(&source)
+	source rand.PCG
+)
 
 var (
 	logLock  sync.Mutex // a watchdog reads the log of a run that does not end
@@ -26,7 +29,7 @@ var (
 // prints more than limit bytes.
 func Begin(seed uint64, limit int64, full func()) {
 	const stream = 0x6775657374 // any number that the engine's streams do not use
-	Rand = rand.New(rand.NewPCG(seed, stream))
+	source.Seed(seed, stream)
 	log, logLimit, logFull = strings.Builder{}, limit, full
 }
 

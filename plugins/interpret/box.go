@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"reflect"
+	"slices"
 
 	"schedlab/broker"
 	"schedlab/plugins/guest"
@@ -24,7 +25,7 @@ func unbox(x any) any {
 
 // call calls one of the value's methods.
 func (b Box) call(method string, args ...reflect.Value) []reflect.Value {
-	return b.shape.methods[method].value.Call(append(one(reflect.ValueOf(b.value)), args...))
+	return b.shape.methods[method].call(slices.Concat(one(reflect.ValueOf(b.value)), args)...)
 }
 
 // Unbox lets package guest print the value.

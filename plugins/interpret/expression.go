@@ -231,7 +231,12 @@ func (f *function) rightOperand(op token.Token, e ast.Expr) value {
 	case c != nil:
 		return f.constant(c, count)
 	}
-	return f.pure(shiftCount, count, f.expression(e))
+	signed := f.expression(e)
+	return f.lazily(func() value {
+		n := f.now(signed)
+		f.emit("if %s < %s { %s() }", n, f.zero(n.typ), f.compiledFunction(negativeShift, signature(nil)))
+		return f.convert(n, count)
+	})
 }
 
 func escape(op token.Token) string { return strings.ReplaceAll(op.String(), "%", "%%") }

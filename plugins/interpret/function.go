@@ -16,7 +16,6 @@ type function struct {
 	bindings
 	outer *function // around a closure
 
-	sig        *types.Signature
 	params     []value
 	variables  map[*types.Var]value // a cell's is the pointer to it
 	captured   []value
@@ -42,7 +41,7 @@ type frame struct {
 }
 
 func (l *lowering) newFunction(sig *types.Signature, bound bindings) *function {
-	f := &function{lowering: l, bindings: bound, sig: sig, variables: map[*types.Var]value{}}
+	f := &function{lowering: l, bindings: bound, variables: map[*types.Var]value{}}
 	for _, t := range typesOf(sig.Params()) {
 		f.params = append(f.params, value{code: l.name("a"), typ: t})
 	}
@@ -89,15 +88,26 @@ func (f *function) parameters(list []value) string {
 	return strings.Join(texts, ", ")
 }
 
-// finish returns the function's text, from its parameters on.
-func (f *function) finish() string {
+// leave writes the function's exit, unless it has been written.
+func (f *function) leave() {
+	if f.exit == nil {
+		return
+	}
 	f.put(f.exit)
+	f.exit = nil
 	if f.frame.deferred != nil && f.escapes == nil {
-		f.call(f.native(runDeferred, signature([]types.Type{f.frame.deferred.Type()})), f.variable(f.frame.deferred))
+		list := f.variable(f.frame.deferred)
+		f.call(f.native(runDeferred, signature([]types.Type{list.typ})), list)
+		f.set(list, f.zero(list.typ)) // a resident keeps its frame
 	}
 	if f.traced {
-		f.emit("Depth -= %s\nLine = Callers[Depth]", f.integer(1))
+		f.emit("Depth--\nLine = Callers[Depth]")
 	}
+}
+
+// finish returns the function's text, from its parameters on.
+func (f *function) finish() string {
+	f.leave()
 	var results []value
 	var resultTypes []string
 	for _, v := range f.returns {
@@ -117,7 +127,7 @@ func (f *function) enter() {
 		return f.global(signature(nil), reflect.ValueOf(f.tooDeep))
 	})
 	f.emit("if Depth == %s { %s() }", f.integer(MaxDepth), tooDeep)
-	f.emit("Callers[Depth] = Line\nDepth += %s", f.integer(1))
+	f.emit("Callers[Depth] = Line\nDepth++")
 }
 
 // mark records the line that a panic from here on would name.

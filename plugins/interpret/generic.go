@@ -46,7 +46,11 @@ func (l *lowering) instance(object *types.Func, arguments []types.Type) value {
 	if declared.Recv() != nil {
 		sig = withReceiver(bound.apply(declared.Recv().Type()), sig)
 	}
-	fn := l.define(sig, bound, func(f *function) { f.body(declared, l.declarations[object].Body) })
+	declaration, define := l.declarations[object], l.define
+	if isSchedule(declaration) {
+		define = l.defineResident
+	}
+	fn := define(sig, bound, func(f *function) { f.body(declared, declaration.Body) })
 	l.instances[object] = append(l.instances[object], instance{arguments, fn})
 	return fn
 }

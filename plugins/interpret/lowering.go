@@ -43,11 +43,21 @@ type lowering struct {
 	functions strings.Builder
 }
 
-// global is a variable of the lowered program, and what the host sets it to.
+// global is a variable of the lowered program. Its value is what the host sets it
+// to and, once the program is loaded, the variable itself.
 type global struct {
 	name, typeName string
 	value          reflect.Value
 	function       string // the lowered function that it holds, if any
+
+	direct func([]reflect.Value) []reflect.Value // is value.Call, only quicker; it may be nil
+}
+
+func (g *global) call(args ...reflect.Value) []reflect.Value {
+	if g.direct != nil {
+		return g.direct(args)
+	}
+	return g.value.Call(args)
 }
 
 // key tells apart the globals that are made once and used often.

@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"cmp"
+	"errors"
 	"go/types"
 	"reflect"
 	"slices"
@@ -62,8 +63,7 @@ func (l *lowering) compiled(object types.Object) reflect.Value {
 // standIn returns one of package guest's functions that is not generic.
 func standIn(name string) any {
 	if method, ok := strings.CutPrefix(name, "Rand."); ok {
-		current := func() reflect.Value { return reflect.ValueOf(guest.Rand).MethodByName(method) }
-		return reflect.MakeFunc(current().Type(), func(in []reflect.Value) []reflect.Value { return current().Call(in) }).Interface()
+		return reflect.ValueOf(guest.Rand).MethodByName(method).Interface()
 	}
 	return map[string]any{
 		"Print": guest.Print, "Printf": guest.Printf, "Println": guest.Println,
@@ -77,6 +77,8 @@ func standIn(name string) any {
 // and the functions that the library leaves to the host.
 func replacement(name string) any {
 	switch name {
+	case "errors.Is":
+		return errorIs
 	case "sort.Slice":
 		return func(s any, less func(i, j int) bool) { sort.Slice(unbox(s), less) }
 	case "sort.SliceStable":
@@ -93,6 +95,12 @@ func replacement(name string) any {
 		return sameEntries
 	}
 	return nil
+}
+
+// errorIs knows that a Box can be compared only if its value can.
+func errorIs(err, target error) bool {
+	b, isBox := target.(Box) //nolint:errorlint // the target itself is meant, and not its causes
+	return (!isBox || types.Comparable(b.shape.typ)) && errors.Is(err, target)
 }
 
 func copyEntries(to, from any) {
@@ -148,12 +156,7 @@ func sortedKeys(in []reflect.Value, sig reflect.Type) []reflect.Value {
 
 func runeAt(text string, i int) (r rune, size int) { return utf8.DecodeRuneInString(text[i:]) }
 
-func shiftCount(in []reflect.Value, _ reflect.Type) []reflect.Value {
-	if in[0].Int() < 0 {
-		panic("runtime error: negative shift amount")
-	}
-	return one(reflect.ValueOf(uint64(in[0].Int())))
-}
+func negativeShift() { panic("runtime error: negative shift amount") }
 
 func least(in []reflect.Value, sig reflect.Type) []reflect.Value {
 	return one(reflect.ValueOf(min(in[0].Float(), in[1].Float())).Convert(sig.Out(0)))

@@ -105,6 +105,7 @@ func (l *lowering) evaluate() (symbols map[string]reflect.Value, err error) {
 		if g.value.IsValid() {
 			symbols[g.name].Set(g.value)
 		}
+		g.value = symbols[g.name]
 	}
 	return symbols, nil
 }

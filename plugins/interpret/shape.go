@@ -85,5 +85,5 @@ func (s *shape) Text(v reflect.Value, name string) func() string {
 	if !types.Identical(object.Type(), signature(nil, stringType)) {
 		return nil
 	}
-	return func() string { return method.value.Call(one(v))[0].String() }
+	return func() string { return method.call(v)[0].String() }
 }

@@ -17,16 +17,9 @@ func (l *lowering) survey(file *ast.File) {
 			if v, ok := l.Info.Uses[n].(*types.Var); ok && v.Pos() < l.closureStart(outer) {
 				l.cells[v] = true
 			}
-		case *ast.UnaryExpr:
-			if n.Op == token.AND {
-				l.pointedInto(l.Holder(n.X))
-			}
-		case *ast.SliceExpr:
-			l.pointedInto(l.HolderOfPart(n.X))
-		case *ast.SelectorExpr:
-			if s := l.Info.Selections[n]; s != nil && s.Kind() == types.MethodVal {
-				l.receiver(n.X, s.Obj().(*types.Func))
-			}
+		}
+		if v, ok := l.Info.Uses[l.PointedInto(node)].(*types.Var); ok {
+			l.cells[v] = true
 		}
 		return true
 	})
@@ -51,17 +44,4 @@ func (l *lowering) closureStart(outer []ast.Node) token.Pos {
 func (l *lowering) mayCallBody(loop *ast.RangeStmt) bool {
 	t := l.Info.TypeOf(loop.X)
 	return is[*types.Signature](t) || is[*types.Interface](t) && l.inUsersFile(loop.Pos())
-}
-
-func (l *lowering) receiver(x ast.Expr, method *types.Func) {
-	if is[*types.Pointer](method.Signature().Recv().Type()) && !is[*types.Pointer](l.Info.TypeOf(x)) {
-		l.pointedInto(l.Holder(x))
-	}
-}
-
-// pointedInto notes that the address of a variable is taken. id may be nil.
-func (l *lowering) pointedInto(id *ast.Ident) {
-	if v, ok := l.Info.Uses[id].(*types.Var); ok {
-		l.cells[v] = true
-	}
 }

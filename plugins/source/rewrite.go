@@ -25,7 +25,7 @@ const guestName = Prefix + "guest"
 func (u *Unit) Rewrite(name string) string {
 	r := rewriter{Unit: u, name: name, imports: map[string]string{"schedlab/plugins/guest": guestName}}
 	r.replaceStandIns()
-	r.keepInMemory()
+	r.settle()
 	var tail strings.Builder
 	fmt.Fprintf(&tail, "\n//line %s:1\n", Prefix+"added.go")
 	for _, kept := range r.kept {
@@ -95,20 +95,6 @@ func (r *rewriter) replaceStandIns() {
 			if asMap(r.Info.TypeOf(n.X)) != nil {
 				r.wrap(n.X, "All")
 			}
-		case *ast.UnaryExpr:
-			if _, isLiteral := ast.Unparen(n.X).(*ast.CompositeLit); isLiteral && pointsToNothing(r.Info.TypeOf(n)) {
-				r.wrap(n, "Alike")
-			}
-		case *ast.CallExpr:
-			if r.splitsString(n) {
-				r.wrap(n, "Clip")
-			}
-			if r.callsBuiltin(n, "new") && pointsToNothing(r.Info.TypeOf(n)) {
-				r.wrap(n, "Alike")
-			}
-			if r.mayAppendItself(n) {
-				r.replace(n.End(), n.End(), "[:]")
-			}
 		case *ast.Ident, *ast.SelectorExpr:
 			if object := r.Info.Uses[Name(n.(ast.Expr))]; object != nil && StandIn(object) != "" {
 				r.replace(n.Pos(), n.End(), guestName+"."+StandIn(object))
@@ -120,53 +106,6 @@ func (r *rewriter) replaceStandIns() {
 	for _, spec := range r.File.Imports {
 		r.keep(r.Info.PkgNameOf(spec))
 	}
-}
-
-func (r *rewriter) callsBuiltin(call *ast.CallExpr, name string) bool {
-	return r.Info.Uses[Name(call.Fun)] == types.Universe.Lookup(name)
-}
-
-// pointsToNothing reports whether t points to a struct with no fields.
-func pointsToNothing(t types.Type) bool {
-	pointer, ok := t.(*types.Pointer)
-	return ok && types.Identical(pointer.Elem().Underlying(), types.NewStruct(nil, nil))
-}
-
-// mayAppendItself reports whether a call could be that of x.list = append(x.list, x).
-// Unless its result is sliced, the compiler may lengthen x.list before it reads x.
-func (r *rewriter) mayAppendItself(call *ast.CallExpr) bool {
-	return r.callsBuiltin(call, "append") && !call.Ellipsis.IsValid() &&
-		slices.ContainsFunc(call.Args[1:], func(e ast.Expr) bool { return holds(r.Info.TypeOf(e), r.Info.TypeOf(call)) })
-}
-
-// holds reports whether a value of type t has one of another type within its own bytes.
-func holds(t, part types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Array:
-		return holds(t.Elem(), part)
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return holds(f.Type(), part) })
-	}
-	return types.Identical(t.Underlying(), part.Underlying())
-}
-
-// keepInMemory takes the address of each variable that a closure assigns to.
-// Otherwise, in fmt.Println(x, change()), x would be read before the call if the
-// closure was inlined and after it if not.
-func (r *rewriter) keepInMemory() {
-	ast.PreorderStack(r.File, nil, func(node ast.Node, outer []ast.Node) bool {
-		for _, target := range targets(node) {
-			id := r.Holder(target)
-			v, ok := r.Info.Uses[id].(*types.Var)
-			if ok && v.Kind() != types.PackageVar && slices.ContainsFunc(outer, func(n ast.Node) bool {
-				_, isClosure := n.(*ast.FuncLit)
-				return isClosure && v.Pos() < n.Pos()
-			}) {
-				r.replace(id.Pos(), id.End(), "(*&"+id.Name+")")
-			}
-		}
-		return true
-	})
 }
 
 // stillUsed is a use of each package all of whose uses may have been replaced.

@@ -201,7 +201,7 @@ func ordered(t types.Type) bool {
 	case *types.Array:
 		return ordered(t.Elem())
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !ordered(f.Type()) })
+		return !anyField(t, func(field types.Type) bool { return !ordered(field) })
 	case *types.Pointer:
 		view, ok := types.Unalias(t.Elem()).(*types.Named)
 		position, _, _ := types.LookupFieldOrMethod(t.Elem(), false, nil, guest.Position)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 )
 
@@ -16,38 +17,52 @@ func Name(e ast.Expr) *ast.Ident {
 	return nil
 }
 
-// Holder returns the variable within whose own bytes e lies, or nil.
-func (u *Unit) Holder(e ast.Expr) *ast.Ident {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return e
+// PointedInto returns the variable whose address a node takes, or that of a part
+// of it: with &, by slicing an array, or for a method's receiver. It may be nil.
+func (u *Unit) PointedInto(node ast.Node) *ast.Ident {
+	switch n := node.(type) {
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			return u.holder(n.X)
+		}
+	case *ast.SliceExpr:
+		return u.holderOfPart(n.X)
 	case *ast.SelectorExpr:
-		return u.HolderOfPart(e.X)
-	case *ast.IndexExpr:
-		return u.HolderOfPart(e.X)
-	}
-	return nil
-}
-
-// HolderOfPart is Holder for a field or an element of e.
-func (u *Unit) HolderOfPart(e ast.Expr) *ast.Ident {
-	if t := u.Info.TypeOf(e); t != nil {
-		switch t.Underlying().(type) {
-		case *types.Struct, *types.Array, *types.Interface: // a type parameter may be an array
-			return u.Holder(e)
+		s := u.Info.Selections[n]
+		if s != nil && s.Kind() == types.MethodVal && !isPointer(s.Recv()) && isPointer(s.Obj().(*types.Func).Signature().Recv().Type()) {
+			return u.holder(n.X)
 		}
 	}
 	return nil
 }
 
-// splitsString reports whether a call converts a string to bytes or runes.
-func (u *Unit) splitsString(call *ast.CallExpr) bool {
-	if !u.Info.Types[call.Fun].IsType() {
-		return false
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
+}
+
+// holder returns the variable within whose own bytes e lies, or nil.
+func (u *Unit) holder(e ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return e
+	case *ast.SelectorExpr:
+		return u.holderOfPart(e.X)
+	case *ast.IndexExpr:
+		return u.holderOfPart(e.X)
 	}
-	from, _ := u.Info.TypeOf(call.Args[0]).Underlying().(*types.Basic)
-	_, toSlice := u.Info.TypeOf(call).Underlying().(*types.Slice)
-	return toSlice && from != nil && from.Info()&types.IsString != 0
+	return nil
+}
+
+// holderOfPart is holder for a field or an element of e.
+func (u *Unit) holderOfPart(e ast.Expr) *ast.Ident {
+	if t := u.Info.TypeOf(e); t != nil {
+		switch t.Underlying().(type) {
+		case *types.Struct, *types.Array, *types.Interface: // a type parameter may be an array
+			return u.holder(e)
+		}
+	}
+	return nil
 }
 
 // targets returns what a statement assigns to, of which any may be nil.
@@ -61,4 +76,14 @@ func targets(node ast.Node) []ast.Expr {
 		return []ast.Expr{s.Key, s.Value}
 	}
 	return nil
+}
+
+// anyField reports whether the type of one of a struct's fields passes a test.
+func anyField(s *types.Struct, test func(types.Type) bool) bool {
+	for f := range s.Fields() {
+		if test(f.Type()) {
+			return true
+		}
+	}
+	return false
 }
