@@ -23,6 +23,7 @@ import (
 	"schedlab/formats"
 	"schedlab/formats/tree"
 	"schedlab/scenario"
+	"schedlab/units"
 )
 
 //go:embed */*
@@ -47,7 +48,7 @@ var all = sync.OnceValue(func() []Example {
 			found = append(found, e)
 		}
 	}
-	slices.SortFunc(found, func(a, b Example) int { return cmp.Compare(sortKey(a.ID), sortKey(b.ID)) })
+	slices.SortFunc(found, func(a, b Example) int { return cmp.Compare(units.NameKey(a.ID), units.NameKey(b.ID)) })
 	return found
 })
 
@@ -62,12 +63,6 @@ func describe(name string) Example {
 		Title: root.Member("title").Text, Description: strings.TrimSpace(root.Member("description").Text),
 		Experiment: root.Member("algorithms").Kind != tree.Null,
 	}
-}
-
-// sortKey puts figure-2 before figure-10, by marking a final number with its length.
-func sortKey(id string) string {
-	stem := strings.TrimRight(id, "0123456789")
-	return stem + string(rune(len(id)-len(stem))) + id[len(stem):]
 }
 
 // All lists the examples, by folder and name. The caller must not change the list.

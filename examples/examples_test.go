@@ -12,6 +12,7 @@ import (
 	"schedlab/experiment/analysis"
 	"schedlab/formats/tree"
 	"schedlab/plugins"
+	"schedlab/units"
 )
 
 func TestMain(m *testing.M) {
@@ -111,7 +112,7 @@ func TestEveryExampleRuns(t *testing.T) {
 }
 
 func TestNumbersSortByValue(t *testing.T) {
-	if keys := []string{sortKey("a/figure-2"), sortKey("a/figure-10"), sortKey("b/figure-1")}; !slices.IsSorted(keys) {
+	if keys := []string{units.NameKey("a/figure-2"), units.NameKey("a/figure-10"), units.NameKey("b/figure-1")}; !slices.IsSorted(keys) {
 		t.Errorf("%q are out of order", keys)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"schedlab/experiment/bundle"
 	"schedlab/store"
 )
 
@@ -84,14 +85,14 @@ func TestABundleComesBackWhole(t *testing.T) {
 	c, other := site.user("owner"), site.user("other")
 	path := startExperiment(c, ExperimentRequest{Text: smallExperiment(5)})
 	await(c, path)
-	bundle := c.send("GET", path+"/download?format=bundle", nil).body
-	imported := "/api/experiments/" + call[store.Item](other, "POST", "/api/experiments/import", bundle).ID
+	packed := c.send("GET", path+"/download?format=bundle", nil).body
+	imported := "/api/experiments/" + call[store.Item](other, "POST", "/api/experiments/import", packed).ID
 	if p := await(other, imported); p.State != store.Finished || !bytes.Equal(csvOf(c, path), csvOf(other, imported)) {
 		t.Errorf("the copy is %+v:\n%s", p, csvOf(other, imported))
 	}
-	expect[Failure](other, http.StatusUnprocessableEntity, "POST", "/api/experiments/import", bundle[:len(bundle)/2])
+	expect[Failure](other, http.StatusUnprocessableEntity, "POST", "/api/experiments/import", packed[:len(packed)/2])
 
-	half, err := bundle.Read(bundle)
+	half, err := bundle.Read(packed)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package units_test
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -68,4 +69,14 @@ func TestExactReadsBack(t *testing.T) {
 			t.Fatalf("%q gave %v, %v; want %v", units.Exact(v, q), got, err, v)
 		}
 	})
+}
+
+func TestWords(t *testing.T) {
+	if got := units.Capitalised("é, " + units.Plural(1, "task") + " of " + units.Plural(1_002_003, "task")); got != "É, 1 task of 1,002,003 tasks" {
+		t.Error(got)
+	}
+	names := []string{"t", "t2", "T9", "t010", "t11", "t-1", "u"}
+	if !slices.IsSortedFunc(names, func(a, b string) int { return strings.Compare(units.NameKey(a), units.NameKey(b)) }) {
+		t.Errorf("%q are not in order", names)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"schedlab/experiment/analysis"
+	"schedlab/experiment/bundle"
 )
 
 func TestCompareGivesTheSameBytesForAnyJobs(t *testing.T) {
@@ -64,13 +65,13 @@ func TestReproduceOnAnotherDesk(t *testing.T) {
 	there := newDesk(t, map[string]string{"b.zip": here.read("b.zip")})
 	there.contains(there.prints("reproduce b.zip"), "all 18 runs are the same")
 
-	bundle, err := bundle.Read([]byte(there.read("b.zip")))
+	b, err := bundle.Read([]byte(there.read("b.zip")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	bundle.Results.Values("makespan")[4] = 1
+	b.Results.Values("makespan")[4] = 1
 	var changed bytes.Buffer
-	if err := bundle.Write(&changed, bundle.Plan, bundle.Results); err != nil {
+	if err := bundle.Write(&changed, b.Plan, b.Results); err != nil {
 		t.Fatal(err)
 	}
 	there.write("b.zip", changed.String())

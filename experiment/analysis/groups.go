@@ -10,6 +10,7 @@ import (
 	"schedlab/experiment/metrics"
 	"schedlab/experiment/stats"
 	"schedlab/tabular"
+	"schedlab/units"
 )
 
 // maxGroupCells bounds groups × points × algorithms. Past it an analysis lists
@@ -40,8 +41,8 @@ func (x *analyser) analyseGroups(r *experiment.Results) {
 		}
 		x.Groups = append(x.Groups, g)
 	}
-	slices.SortStableFunc(x.Groups, func(a, b Group) int { // shorter first, so that U2 is before U10
-		return cmp.Or(cmp.Compare(a.By, b.By), cmp.Compare(len(a.Name), len(b.Name)))
+	slices.SortStableFunc(x.Groups, func(a, b Group) int {
+		return cmp.Or(cmp.Compare(a.By, b.By), cmp.Compare(units.NameKey(a.Name), units.NameKey(b.Name)))
 	})
 }
 
