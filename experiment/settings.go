@@ -44,16 +44,10 @@ const (
 	keptTasks    = 20_000_000
 )
 
-// weigh counts a world's memory in tasks.
-func weigh(world *formats.Document) int {
-	const tasksPerResource = 8
-	return world.Scenario.Application.Tasks.Len + tasksPerResource*len(world.Scenario.Testbed.Resources)
-}
-
 func newSettings(root tree.Node, axes []axis, files formats.Files) *settings {
 	s := &settings{}
 	s.contents.kept = memo.New[int](keptContents, func(contents) int { return 1 })
-	s.worlds.kept = memo.New[int](keptTasks, weigh)
+	s.worlds.kept = memo.New[int](keptTasks, func(world *formats.Document) int { return new(generate.Spec).Size(&world.Scenario) })
 	s.recipes.kept = memo.New[int](MaxPoints, func(recipe) int { return 1 })
 	inWorld := func(a *axis) bool { return !a.under("generate", "warmup", "params", "algorithms") }
 	inContents := func(a *axis) bool { return inWorld(a) && !a.namesFiles() }

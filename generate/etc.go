@@ -7,8 +7,10 @@ import (
 	"schedlab/scenario"
 )
 
-// maxETCCells bounds tasks × machines.
-const maxETCCells = 50_000_000
+const (
+	defaultMachines = 16
+	maxETCCells     = 50_000_000 // tasks × machines
+)
 
 // ETC draws a matrix of expected times to compute, by the range-based method of
 // Braun et al., "A Comparison of Eleven Static Heuristics for Mapping a Class of
@@ -25,7 +27,7 @@ func (g *ETC) applyTestbed(d *draft) {
 	if g == nil || g.Machines == 0 && len(d.Testbed.Resources) > 0 {
 		return
 	}
-	if n := cmp.Or(g.Machines, 16); d.canMakeResources("etc.machines", n) {
+	if n := cmp.Or(g.Machines, defaultMachines); d.canMakeResources("etc.machines", n) {
 		(&Testbed{Resources: n, Network: cmp.Or(d.Testbed.Network, scenario.NoNetwork)}).apply(d)
 	}
 }

@@ -1,6 +1,7 @@
 package generate_test
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
@@ -181,6 +182,40 @@ func TestWorkflowsMeetTheirCCR(t *testing.T) {
 		}
 	}
 	near(t, "an edge's mean seconds at 1 MB/s", stats.Mean(bytes)/1e6, 0.5*6, 1e-9) // a task takes 4000 MI at 667 MIPS
+}
+
+func TestCCRCountsEachInstanceOfARentedType(t *testing.T) {
+	const text = "{tasks: 20, length: 4000, workflow: {ccr: 0.5}}"
+	rented, owned := grid(), grid()
+	rented.Testbed.Resources[1].Rental.Limit = 3
+	rented.Testbed.Resources = append(rented.Testbed.Resources, scenario.Resource{Bandwidth: 1, Capacity: scenario.Some(1.0)})
+	owned.Testbed.Resources = append(owned.Testbed.Resources, owned.Testbed.Resources[1], owned.Testbed.Resources[1])
+	near(t, "bytes", tasksOf(t, rented, text).After[19][0].Bytes, tasksOf(t, owned, text).After[19][0].Bytes, 1e-12)
+}
+
+func TestSizeForetellsWhatIsDrawn(t *testing.T) {
+	for _, text := range []string{
+		"{tasks: 1000, etc: {}}",
+		"{tasks: 400, length: 1, workflow: {parents: 8}, stream: {workflows: 5, rate: 1}}",
+		"{rectangles: {windows: 7}}",
+	} {
+		g, s := specOf(t, text), grid()
+		foretold := g.Size(&s)
+		if err := g.Apply(&s); err != nil {
+			t.Fatal(err)
+		}
+		near(t, text, float64(foretold), float64(new(generate.Spec).Size(&s)), 0.05)
+	}
+}
+
+func specOf(t *testing.T, text string) *generate.Spec {
+	t.Helper()
+	var g generate.Spec
+	root, err := tree.Parse("generate.yaml", text)
+	if err = cmp.Or(err, formats.Decode(root, "", &g, nil)); err != nil {
+		t.Fatal(err)
+	}
+	return &g
 }
 
 func TestStreamOfDrawnWorkflows(t *testing.T) {

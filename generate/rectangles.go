@@ -42,7 +42,7 @@ func (g *Rectangles) apply(d *draft) {
 	if g == nil || !d.needTestbed("rectangles") {
 		return
 	}
-	spec := Rectangles{cmp.Or(g.Windows, 1), cmp.Or(g.Window, 1200), cmp.Or(g.Tasks, 100), cmp.Or(g.MaxTime, 300), cmp.Or(g.MaxCores, 30)}
+	spec := g.withDefaults()
 	if spec.check(d); d.err != nil {
 		return
 	}
@@ -62,6 +62,13 @@ func (g *Rectangles) apply(d *draft) {
 				d.tasks.Cores = append(d.tasks.Cores, int32(p[1]))
 			}
 		}
+	}
+}
+
+func (g *Rectangles) withDefaults() Rectangles {
+	return Rectangles{
+		Windows: cmp.Or(g.Windows, 1), Window: cmp.Or(g.Window, 1200), Tasks: cmp.Or(g.Tasks, 100),
+		MaxTime: cmp.Or(g.MaxTime, 300), MaxCores: cmp.Or(g.MaxCores, 30),
 	}
 }
 

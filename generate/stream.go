@@ -49,14 +49,10 @@ func (g *Spec) applyWork(d *draft) {
 
 // checkSize judges the whole stream by its first workflow.
 func (g *Stream) checkSize(d *draft, one *scenario.Tasks) {
-	entries := 0
-	for i := range one.Len {
-		entries += len(one.After.At(i)) + len(one.Runtimes.At(i))
-	}
 	switch {
 	case one.Len == 0:
 		d.fail("stream", "this needs tasks: an application, or the key tasks")
-	case g.Workflows > scenario.MaxTasks/one.Len || g.Workflows > scenario.MaxEdges/max(entries, 1):
+	case g.Workflows > scenario.MaxTasks/one.Len || g.Workflows > scenario.MaxEdges/max(entriesOf(one), 1):
 		d.fail("stream.workflows", "%d workflows of %d tasks pass the limit of %d tasks, or of %d dependencies and run times",
 			g.Workflows, one.Len, scenario.MaxTasks, scenario.MaxEdges)
 	}

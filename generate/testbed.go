@@ -53,7 +53,7 @@ func (g *Testbed) apply(d *draft) {
 			Machines: []scenario.Machine{{Count: int(machines.At(i)), Cores: int(cores.At(i)), Speed: speed.At(i)}},
 		}
 	}
-	d.Testbed = scenario.Testbed{Network: cmp.Or(g.Network, d.Testbed.Network), Resources: resources}
+	d.Testbed.Network, d.Testbed.Resources = cmp.Or(g.Network, d.Testbed.Network), resources
 }
 
 // canMakeResources reports whether a key may give the scenario n resources.
@@ -83,10 +83,11 @@ func (d *draft) resourceNames() []string {
 	return names
 }
 
-// allCores counts a resource's cores or, if it is a type, those of all its instances.
-func allCores(r *scenario.Resource) float64 {
-	return float64(r.Cores()) * float64(max(r.Rental.Limit, 1))
-}
+// instances counts a resource as 1, and a rented type as many as can be leased.
+func instances(r *scenario.Resource) float64 { return float64(max(r.Rental.Limit, 1)) }
+
+// allCores counts the cores of all a resource's instances.
+func allCores(r *scenario.Resource) float64 { return float64(r.Cores()) * instances(r) }
 
 // meanRuntimes returns how long each task runs on average over the testbed's
 // cores, each weighted by its rate of work. That is the mean which makes a load

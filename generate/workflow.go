@@ -27,7 +27,7 @@ func (g *Workflow) apply(d *draft) {
 		return
 	}
 	layers := min(n, cmp.Or(g.Layers, int(math.Round(math.Sqrt(float64(n))))))
-	parents := d.counts("workflow.parents", cmp.Or(g.Parents, Uniform(1, 3)), n, 1)
+	parents := d.counts("workflow.parents", g.parents(), n, 1)
 	edges := 0
 	for _, count := range parents {
 		edges += min(int(count), n/layers+1)
@@ -54,6 +54,8 @@ func (g *Workflow) apply(d *draft) {
 		g.weighEdges(d)
 	}
 }
+
+func (g *Workflow) parents() *Value { return cmp.Or(g.Parents, Uniform(1, 3)) }
 
 // pickParents draws distinct ids by shuffling the front of above.
 func pickParents(rng *rand.Rand, above []string, count int) []scenario.Dependency {
@@ -92,20 +94,25 @@ func (g *Workflow) weighEdges(d *draft) {
 	}
 }
 
-// secondsPerByte is the mean over all pairs of resources, latency left out.
+// secondsPerByte is the mean over all pairs of resources that have cores, latency
+// left out. A rented type counts with all its instances.
 func secondsPerByte(t *scenario.Testbed) float64 {
-	n := len(t.Resources)
+	type alike struct{ bandwidth, count float64 }
+	var kinds []alike
+	var n, sum float64
+	for i := range t.Resources {
+		if r := &t.Resources[i]; r.Cores() > 0 {
+			kinds, n = append(kinds, alike{scenario.Limit(r.Bandwidth), instances(r)}), n+instances(r)
+		}
+	}
 	if t.Network == scenario.NoNetwork || n < 2 {
 		return 0
 	}
-	bandwidths := make([]float64, n)
-	for i := range bandwidths {
-		bandwidths[i] = scenario.Limit(t.Resources[i].Bandwidth)
+	slices.SortFunc(kinds, func(a, b alike) int { return cmp.Compare(a.bandwidth, b.bandwidth) })
+	faster := n
+	for _, k := range kinds { // it is the slower end among its own, and towards each later one
+		faster -= k.count
+		sum += 8 / k.bandwidth * (k.count*(k.count-1)/2 + k.count*faster)
 	}
-	slices.Sort(bandwidths)
-	var sum float64
-	for i, bandwidth := range bandwidths { // it is the slower end towards each later one
-		sum += 8 / bandwidth * float64(n-1-i)
-	}
-	return sum / float64(n*(n-1)/2)
+	return sum / (n * (n - 1) / 2)
 }
