@@ -33,9 +33,10 @@ func (p *Plan) checkAlgorithms(ctx context.Context, runner *plugins.Runner, in *
 	point := in.point
 	for i := range p.Algorithms {
 		a, err := p.entrants.at(ctx, runner, point, i)
-		if key := fmt.Sprint(i, a.Params); err == nil && !checked[key] {
+		endless := fmt.Sprint(i) // its New passed a limit once, which is enough
+		if key := fmt.Sprint(i, a.Params); err == nil && !checked[key] && !checked[endless] {
 			checked[key] = true
-			err = rehearse(ctx, runner, in.scenario, a)
+			checked[endless], err = rehearse(ctx, runner, in.scenario, a)
 		}
 		if err != nil {
 			return rewrite(err, func(problem *fault.Problem) {
@@ -53,16 +54,17 @@ func (p *Plan) checkAlgorithms(ctx context.Context, runner *plugins.Runner, in *
 
 // rehearse runs an algorithm on no tasks, which compiles it and has New judge
 // its parameters. A failure at run time is left for the runs to report.
-func rehearse(ctx context.Context, runner *plugins.Runner, s scenario.Scenario, a scenario.Algorithm) error {
+func rehearse(ctx context.Context, runner *plugins.Runner, s scenario.Scenario, a scenario.Algorithm) (overran bool, err error) {
 	s.Application = scenario.Application{}
 	idle, err := s.Resolve()
-	if err == nil {
-		_, err = runner.Run(ctx, idle, a)
+	if err != nil {
+		return false, err
 	}
+	outcome, err := runner.Run(ctx, idle, a)
 	if fault.KindOf(err) == fault.Algorithm {
-		return nil
+		return outcome.Overran, nil
 	}
-	return err
+	return false, err
 }
 
 // place gives an error its lines and, unless it is in a source, its point.

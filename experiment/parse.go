@@ -74,7 +74,7 @@ func parse(in Inputs, files formats.Files) (*Plan, error) {
 	if p.entrants, err = readEntrants(root, f.Algorithms, axes, files); err != nil {
 		return nil, err
 	}
-	p.Algorithms = p.entrants.labels
+	p.Algorithms, p.probations = p.entrants.labels, make([]probation, len(f.Algorithms))
 	for _, a := range axes {
 		p.Axes = append(p.Axes, a.Axis)
 	}
@@ -152,6 +152,7 @@ func (p *Plan) decodeEachValue() error {
 		if err != nil {
 			return err
 		}
+		p.size = max(p.size, s.Generate.Size(&s.world.Scenario))
 		for _, warning := range s.world.Warnings {
 			if !warned[warning] {
 				warned[warning], p.Warnings = true, append(p.Warnings, warning)

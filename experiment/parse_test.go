@@ -21,7 +21,33 @@ var files = map[string][]byte{
 	"two.csv":    []byte("length\n100\n200\n"),
 	"matrix.etc": []byte("3 2\n1\n2\n3\n4\n5\n6\n"),
 	"whole.yaml": []byte("testbed: grid.yaml\napplication: two.csv\nalgorithm: random\n"),
-	"broken.go":  []byte("package broken\n\nfunc New( {\n"),
+	"chatty.go": []byte(`package chatty
+
+import (
+	"fmt"
+
+	"schedlab/broker"
+)
+
+type chatty struct{}
+
+func New(*broker.Params) broker.Broker { return chatty{} }
+
+// Schedule passes the limit of output if it gets 3 tasks or more.
+func (chatty) Schedule(g *broker.Grid) {
+	for len(g.Waiting) >= 3 {
+		fmt.Println("once more")
+	}
+	if len(g.Waiting) == 2 {
+		g.Row("warnings", "warning")
+		g.Row("warnings", "nearly too many")
+	}
+	for _, t := range g.Waiting {
+		g.Assign(t, g.Resources[0])
+	}
+}
+`),
+	"broken.go": []byte("package broken\n\nfunc New( {\n"),
 	"picky.go": []byte(`package picky
 
 import "schedlab/broker"

@@ -30,8 +30,10 @@ type Plan struct {
 	Question    Question // the one that the file asks
 	Warnings    []string
 
-	settings *settings
-	entrants *entrants
+	size       int
+	settings   *settings
+	entrants   *entrants
+	probations []probation // by algorithm
 }
 
 // Axis is a swept key with its values.
@@ -58,6 +60,9 @@ func (p *Plan) Points() int {
 
 // Runs counts the simulations.
 func (p *Plan) Runs() int { return p.Repetitions * p.Points() * len(p.Algorithms) }
+
+// Size estimates the memory of the largest run, in tasks.
+func (p *Plan) Size() int { return p.size }
 
 // Index returns a run's number. Repetitions are outermost, so more of them only
 // append numbers, and a part of an experiment covers all points evenly.

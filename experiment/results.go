@@ -23,6 +23,7 @@ type Results struct {
 	First, Count int
 	Columns      []Column  // in a fixed order, whatever order the runs came in
 	Failures     []Failure // in order of run
+	Warnings     []Warning // of each algorithm, those of its first run that had any
 }
 
 // Column is one metric of every run. NaN stands for no value.
@@ -36,6 +37,12 @@ type Failure struct {
 	Run     int        `json:"run"`
 	Kind    fault.Kind `json:"kind"`
 	Message string     `json:"message"`
+}
+
+// Warning is what an algorithm warned of in a run.
+type Warning struct {
+	Run, Algorithm int
+	Text           string
 }
 
 // Record is all that is known of one run.
@@ -84,7 +91,20 @@ func (r *Results) Add(batch *Results) error {
 			r.Failures = slices.Insert(r.Failures, at, f)
 		}
 	}
+	for _, w := range batch.Warnings {
+		r.warn(w)
+	}
 	return nil
+}
+
+// warn keeps a warning, unless its algorithm has one from an earlier run.
+func (r *Results) warn(w Warning) {
+	if slices.ContainsFunc(r.Warnings, func(old Warning) bool { return old == w || old.Algorithm == w.Algorithm && old.Run < w.Run }) {
+		return
+	}
+	r.Warnings = slices.DeleteFunc(r.Warnings, func(old Warning) bool { return old.Algorithm == w.Algorithm && old.Run > w.Run })
+	r.Warnings = append(r.Warnings, w)
+	slices.SortStableFunc(r.Warnings, func(a, b Warning) int { return cmp.Compare(a.Run, b.Run) })
 }
 
 // column returns the values under a name, adding the column if it is new.

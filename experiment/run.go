@@ -77,14 +77,17 @@ func (p *Plan) Run(ctx context.Context, runner *plugins.Runner, first, count int
 			in = p.instance(place)
 		}
 		b.row = run - first
-		outcome, err := p.simulate(ctx, runner, in, place.Algorithm)
-		switch _, unsound := errors.AsType[auditError](err); {
+		outcome, err := p.attempt(ctx, runner, in, place)
+		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err == nil:
 			in.Measure(in.resolved, outcome.Result, &outcome.Summary, b.put)
 			b.put(metrics.ComputingTime, outcome.Elapsed.Seconds())
-		case fault.KindOf(err) == fault.Internal && !unsound:
+			for _, text := range outcome.Result.Records.Warnings() {
+				b.warn(Warning{run, place.Algorithm, text})
+			}
+		case isTrouble(err):
 			return nil, err
 		default:
 			b.fail(err)
@@ -94,6 +97,12 @@ func (p *Plan) Run(ctx context.Context, runner *plugins.Runner, first, count int
 		return nil, b.err
 	}
 	return &b.Results, nil
+}
+
+// isTrouble reports whether an error is the machine's, and might not come again.
+func isTrouble(err error) bool {
+	_, unsound := errors.AsType[auditError](err)
+	return err != nil && fault.KindOf(err) == fault.Internal && !unsound
 }
 
 func (p *Plan) simulate(ctx context.Context, runner *plugins.Runner, in *instance, algorithm int) (*Outcome, error) {

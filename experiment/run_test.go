@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 
 func newRunner(t testing.TB) *plugins.Runner {
 	t.Helper()
-	runner := plugins.NewRunner(plugins.Options{Mode: plugins.Interpret})
+	runner := plugins.NewRunner(plugins.Options{Mode: plugins.Interpret, Limits: plugins.Limits{Log: 1000}})
 	t.Cleanup(runner.Close)
 	return runner
 }
@@ -178,6 +178,49 @@ func TestAFailedRunIsShownAndTheRestGoOn(t *testing.T) {
 	}
 	if csv := csvOf(t, p, r); !strings.Contains(csv, ",error\n") || !strings.Contains(csv, "picky.go,3,1,,,") || r.Values("done")[5] != 4 {
 		t.Error(csv)
+	}
+}
+
+func TestAnAlgorithmThatPassesALimitInBothTrialsIsGivenUp(t *testing.T) {
+	for tasks, want := range map[string]string{ // of each run: it passed a Limit, was Given up, or is done
+		"[3]":       "LLG",
+		"[3, 1, 4]": "LGLGGGGGG",
+		"[3, 4, 1]": "LL.LL.LL.",
+		"[1, 3, 4]": ".LL.LL.LL",
+	} {
+		text := drawn + "algorithms: [chatty.go, fcfs]\nrepetitions: 3\nsweep: {generate.tasks: " + tasks + "}"
+		p, r := mustRun(t, text, 4)
+		got := ""
+		for run := 0; run < p.Runs(); run += 2 {
+			switch failure := r.Failure(run) + r.Failure(run+1); {
+			case strings.Contains(failure, "given up"):
+				got += "G"
+			case strings.Contains(failure, "output limit"):
+				got += "L"
+			default:
+				got += "." + failure
+			}
+		}
+		if got != want {
+			t.Errorf("%s tasks gave %s, want %s", tasks, got, want)
+		}
+		apart, runner := p.NewResults(), newRunner(t)
+		for run := range p.Runs() { // as on so many machines
+			batch, err := mustParse(t, text).Run(t.Context(), runner, run, 1)
+			if err != nil || apart.Add(batch) != nil {
+				t.Fatal(err)
+			}
+		}
+		if csvOf(t, p, apart) != csvOf(t, p, r) {
+			t.Errorf("with %s tasks, runs that are made apart end otherwise", tasks)
+		}
+	}
+}
+
+func TestTheFirstWarningsOfEachAlgorithmAreKept(t *testing.T) {
+	_, r := mustRun(t, drawn+"algorithms: [fcfs, chatty.go]\nrepetitions: 20\nsweep: {generate.tasks: [1, 2]}", 4)
+	if want := []experiment.Warning{{Run: 3, Algorithm: 1, Text: "nearly too many"}}; !slices.Equal(r.Warnings, want) {
+		t.Errorf("got %+v", r.Warnings)
 	}
 }
 

@@ -41,6 +41,7 @@ type Outcome struct {
 	Mode    Mode           // that ran
 	Elapsed time.Duration  // without checking and compiling
 	Log     string         // what the algorithm printed, also if it then failed
+	Overran bool           // it failed by passing one of its Limits
 }
 
 // NewRunner returns a Runner, which must be closed.
@@ -98,7 +99,7 @@ func (r *Runner) Run(ctx context.Context, s *scenario.Resolved, alg scenario.Alg
 	if a.Result != nil {
 		a.Result.Log = a.Log
 	}
-	return Outcome{Result: a.Result, Mode: a.mode, Elapsed: a.elapsed, Log: a.Log}, err
+	return Outcome{Result: a.Result, Mode: a.mode, Elapsed: a.elapsed, Log: a.Log, Overran: a.overran}, err
 }
 
 func runStock(ctx context.Context, s *scenario.Resolved, alg scenario.Algorithm) (Outcome, error) {
@@ -164,6 +165,7 @@ type answer struct {
 	child.Reply
 	mode    Mode
 	elapsed time.Duration
+	overran bool
 }
 
 func (r *Runner) ask(ctx context.Context, files []file, s *scenario.Resolved, alg scenario.Algorithm) (answer, error) {
@@ -184,6 +186,7 @@ func (r *Runner) ask(ctx context.Context, files []file, s *scenario.Resolved, al
 	if a.mode == Interpret && a.Error != nil && interpret.IsVague(a.Error.Error()) {
 		a.Error = r.sharpen(ctx, j, a)
 	}
+	_, a.overran = errors.AsType[overrun](err)
 	return a, j.explain(a, err)
 }
 

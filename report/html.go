@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the page's template
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"schedlab/charts"
@@ -30,6 +31,7 @@ type page struct {
 	Figures  template.HTML
 	Tables   []table
 	Failures []failure
+	Warnings []string
 	Times    string
 	Source   string
 }
@@ -53,6 +55,7 @@ func Write(w io.Writer, p *experiment.Plan, r *experiment.Results, q experiment.
 		return err
 	}
 	view := page{Plan: p, Analysis: a, Figures: template.HTML(drawing.String()), Times: ComputingTimes(p, r)}
+	view.Warnings = slices.Concat(p.Warnings, Warnings(p, r))
 	for _, t := range a.Tables() {
 		leftOut := max(0, len(t.Rows)-maxRows)
 		t.Rows = t.Rows[:len(t.Rows)-leftOut]

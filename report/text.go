@@ -193,3 +193,12 @@ func ComputingTimes(p *experiment.Plan, r *experiment.Results) string {
 	}
 	return "Mean computing time of a run, which depends on the machine: " + strings.Join(parts, ", ") + "."
 }
+
+// Warnings words what the algorithms of an experiment warned of.
+func Warnings(p *experiment.Plan, r *experiment.Results) []string {
+	var lines []string
+	for _, w := range r.Warnings {
+		lines = append(lines, p.RunLabel(w.Run)+": "+w.Text)
+	}
+	return lines
+}

@@ -69,6 +69,7 @@ func (f *compareFlags) compare(ctx context.Context, plan *experiment.Plan) error
 	if err != nil {
 		return err
 	}
+	warn(report.Warnings(plan, results)...)
 	a, err := analysis.Of(plan, results, f.question)
 	if err != nil {
 		return err
