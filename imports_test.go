@@ -14,14 +14,14 @@ import (
 // in its own folder and those of lower layers; its tests may import any.
 var layers = []string{
 	". docs fault memo migrations units wire",
-	"broker scenario",
+	"turns broker scenario",
 	"result generate",
 	"simengine checker algorithms gantt formats",
 	"plugins brokertest sheets manual tabular",
 	"experiment",
 	"examples charts store explain challenge",
 	"jobs web",
-	"report",
+	"report runs",
 	"handlers",
 	"cmd bench",
 }

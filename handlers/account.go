@@ -36,7 +36,7 @@ func (s *Server) accountPage(r *http.Request, v store.Viewer) (templ.Component, 
 		return nil, err
 	}
 	tokens, err := s.Store.APITokens(r.Context(), v.ID)
-	return web.Account(member, tokens, s.OIDC != nil), err
+	return web.Account(member, tokens, s.OIDC.offered()), err
 }
 
 type naming struct {

@@ -146,7 +146,7 @@ type diagnosis struct {
 }
 
 func (s *Server) checkSource(ctx context.Context, v store.Viewer, in *struct{ Body Source }) (*diagnosis, error) {
-	leave, err := s.turns.wait(ctx, v.ID)
+	leave, err := s.checks.Wait(ctx, v.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (s *Server) checkSource(ctx context.Context, v store.Viewer, in *struct{ Bo
 }
 
 func (s *Server) formatSource(ctx context.Context, v store.Viewer, in *struct{ Body Source }) (*Source, error) {
-	leave, err := s.turns.wait(ctx, v.ID)
+	leave, err := s.checks.Wait(ctx, v.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +178,7 @@ type paramsRequest struct {
 }
 
 func (s *Server) algorithmParams(ctx context.Context, v store.Viewer, in *paramsRequest) (*[]broker.Param, error) {
-	picked, err := s.algorithm(ctx, v, in.Ref)
+	picked, err := s.runs.Algorithm(ctx, v, in.Ref)
 	if err != nil {
 		return nil, err
 	}
@@ -186,7 +186,7 @@ func (s *Server) algorithmParams(ctx context.Context, v store.Viewer, in *params
 }
 
 func (s *Server) declaredBy(ctx context.Context, v store.Viewer, algorithm scenario.Algorithm) (*[]broker.Param, error) {
-	leave, err := s.turns.wait(ctx, v.ID)
+	leave, err := s.runs.Turn(ctx, v, 0)
 	if err != nil {
 		return nil, err
 	}

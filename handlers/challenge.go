@@ -18,6 +18,7 @@ import (
 	"schedlab/challenge"
 	"schedlab/fault"
 	"schedlab/formats"
+	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
 	"schedlab/web"
@@ -84,11 +85,11 @@ func (s *Server) startChallenge(ctx context.Context, v store.Viewer, in *struct{
 
 func (s *Server) challengeOf(ctx context.Context, v store.Viewer, in *ChallengeRequest) (c *challenge.Challenge, err error) {
 	c = &challenge.Challenge{Bounds: in.Bounds, Seed: *cmp.Or(in.Seed, new(uint64(1))), Patience: searchPatience}
-	if c.A, err = s.algorithm(ctx, v, in.A); err != nil {
+	if c.A, err = s.runs.Algorithm(ctx, v, in.A); err != nil {
 		return nil, at("a", err)
 	}
 	if in.B != "" {
-		if c.B, err = s.algorithm(ctx, v, in.B); err != nil {
+		if c.B, err = s.runs.Algorithm(ctx, v, in.B); err != nil {
 			return nil, at("b", err)
 		}
 	}
@@ -155,22 +156,22 @@ func (s *Server) storeFinding(ctx context.Context, v store.Viewer, found *challe
 	if found.Failure != nil {
 		requests, name = requests[found.Culprit:][:1], "a failing case"
 	}
-	var runs []store.Item
+	var items []store.Item
 	for _, request := range requests {
-		d := &runDraft{}
-		if err := d.hold(found.Scenario, name); err != nil {
-			return nil, err
-		}
-		if err := s.pickAlgorithm(ctx, v, &d.record, &request); err != nil {
-			return nil, err
-		}
-		answer, err := s.runAndStore(ctx, v, d)
+		d, err := runs.DraftOf(found.Scenario, name)
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, answer.Item)
+		if err := s.pickAlgorithm(ctx, v, d, &request); err != nil {
+			return nil, err
+		}
+		run, err := s.runs.Make(ctx, v, d)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, *run.Item)
 	}
-	return runs, nil
+	return items, nil
 }
 
 // searches gives each person one search at a time, and all of them together half the cores.

@@ -32,6 +32,11 @@ func load[T any](ctx context.Context, s *Server, v store.Viewer, kind store.Kind
 	if err != nil {
 		return nil, nil, err
 	}
+	claim, err := s.runs.ClaimToLoad(ctx, item.Content)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer claim.Release()
 	value, err := store.Load[T](ctx, s.Store, item.Content)
 	return item, value, err
 }

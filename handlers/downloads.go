@@ -8,6 +8,7 @@ import (
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/formats/tree"
+	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
 )
@@ -18,6 +19,11 @@ func (s *Server) downloadItem(ctx context.Context, v store.Viewer, in *VersionRe
 	if err != nil {
 		return nil, err
 	}
+	claim, err := s.runs.ClaimToLoad(ctx, item.Content)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, claim.Release) // when the file has been sent
 	switch item.Kind {
 	case store.Testbed:
 		return s.testbeds().file(ctx, item)
@@ -60,7 +66,7 @@ func (s *Server) sourceFile(ctx context.Context, item *store.Item) (*file, error
 	if err != nil {
 		return nil, err
 	}
-	return &file{sourceName(item.Name), "text/plain; charset=utf-8", func(w io.Writer) error {
+	return &file{runs.SourceName(item.Name), "text/plain; charset=utf-8", func(w io.Writer) error {
 		_, err := io.WriteString(w, algorithm.Source)
 		return err
 	}}, nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -103,4 +104,19 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 	if err := json.NewEncoder(w).Encode(failure); err != nil {
 		slog.DebugContext(r.Context(), "client left", "error", err)
 	}
+}
+
+// at places the problems of a fault that have no place at a field of the request.
+func at(key string, err error) error {
+	e, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return err
+	}
+	placed := &fault.Error{Kind: e.Kind, Problems: slices.Clone(e.Problems)}
+	for i := range placed.Problems {
+		if p := &placed.Problems[i]; p.Place == (fault.Place{}) {
+			p.Key = key
+		}
+	}
+	return placed
 }

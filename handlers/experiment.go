@@ -8,7 +8,6 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"schedlab/fault"
-	"schedlab/jobs"
 	"schedlab/store"
 	"schedlab/web"
 )
@@ -30,31 +29,12 @@ func (s *Server) experimentRoutes() {
 	download(s, "GET /api/experiments/{id}/table", "Download a table of the analysis", s.downloadExperimentTable)
 }
 
-// openedExperiment is one that a viewer may see, as it stood at one instant.
-type openedExperiment struct {
-	*jobs.Plan
-	item     *store.Item
-	progress *store.Progress
-}
-
-func (s *Server) openExperiment(ctx context.Context, v store.Viewer, id string) (e *openedExperiment, err error) {
-	e = &openedExperiment{}
-	if e.item, err = s.Store.Get(ctx, v, store.Experiment, id); err != nil {
-		return nil, err
-	}
-	if e.progress, err = s.Store.Progress(ctx, id); err != nil {
-		return nil, err
-	}
-	e.Plan, err = s.Jobs.Plan(ctx, e.item.Content, e.progress.Repetitions)
-	return e, err
-}
-
 func (s *Server) experimentPage(r *http.Request, v store.Viewer) (templ.Component, error) {
-	e, err := s.openExperiment(r.Context(), v, chi.URLParam(r, "id"))
+	e, err := s.Jobs.Open(r.Context(), v, chi.URLParam(r, "id"))
 	if err != nil {
 		return nil, err
 	}
-	return web.ExperimentPage(e.item, e.Plan.Plan, e.Imported), nil
+	return web.ExperimentPage(e.Item, e.Plan.Plan, e.Imported), nil
 }
 
 // ExperimentAnswer describes an experiment.
@@ -66,11 +46,11 @@ type ExperimentAnswer struct {
 }
 
 func (s *Server) getExperiment(ctx context.Context, v store.Viewer, in *ItemRef) (*ExperimentAnswer, error) {
-	e, err := s.openExperiment(ctx, v, in.ID)
+	e, err := s.Jobs.Open(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return &ExperimentAnswer{*e.item, designOf(e.Plan.Plan), *e.progress, string(e.Inputs.Text)}, nil
+	return &ExperimentAnswer{*e.Item, designOf(e.Plan.Plan), *e.Progress, string(e.Inputs.Text)}, nil
 }
 
 func (s *Server) cancelExperiment(ctx context.Context, v store.Viewer, in *ItemRef) error {
@@ -91,7 +71,7 @@ type resumeRequest struct {
 }
 
 func (s *Server) resumeExperiment(ctx context.Context, v store.Viewer, in *resumeRequest) error {
-	e, err := s.openExperiment(ctx, v, in.ID)
+	e, err := s.Jobs.Open(ctx, v, in.ID)
 	if err != nil {
 		return err
 	}
@@ -107,7 +87,7 @@ func (s *Server) resumeExperiment(ctx context.Context, v store.Viewer, in *resum
 	if err := s.Store.Resume(ctx, v, in.ID, plan); err != nil {
 		return err
 	}
-	if plan.Runs() > e.progress.Finished { // Its verdict is open again.
+	if plan.Runs() > e.Progress.Finished { // Its verdict is open again.
 		err = s.Store.SetSummary(ctx, in.ID, web.DesignText(plan))
 	}
 	s.Jobs.Wake(ctx, in.ID)

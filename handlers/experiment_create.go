@@ -20,6 +20,7 @@ import (
 	"schedlab/formats"
 	"schedlab/scenario"
 	"schedlab/store"
+	"schedlab/turns"
 	"schedlab/web"
 )
 
@@ -34,11 +35,11 @@ func (s *Server) evaluatePage(r *http.Request, v store.Viewer) (templ.Component,
 		Testbed: query.Get("testbed"), Applications: query["application"], Algorithms: query["algorithm"],
 	}
 	if form.Like != "" {
-		like, err := s.openExperiment(r.Context(), v, form.Like)
+		like, err := s.Jobs.Open(r.Context(), v, form.Like)
 		if err != nil {
 			return nil, err
 		}
-		form.Name, form.Text, form.Files = like.item.Name, string(like.Inputs.Text), slices.Sorted(maps.Keys(like.Inputs.Files))
+		form.Name, form.Text, form.Files = like.Item.Name, string(like.Inputs.Text), slices.Sorted(maps.Keys(like.Inputs.Files))
 	}
 	return web.Evaluate(form), nil
 }
@@ -54,50 +55,89 @@ type ExperimentRequest struct {
 
 type experimentRequest struct{ Body ExperimentRequest }
 
-// plan gathers a request's files and parses it.
-func (s *Server) plan(ctx context.Context, v store.Viewer, in *ExperimentRequest) (*experiment.Plan, error) {
-	inputs := experiment.Inputs{Name: "experiment", Text: []byte(in.Text), Files: map[string][]byte{}}
+// withPlan parses a request, and uses its plan while there is memory for its largest run.
+func (s *Server) withPlan(ctx context.Context, v store.Viewer, in *ExperimentRequest, use func(*experiment.Plan) error) error {
+	files := map[string][]byte{}
 	if in.Like != "" {
-		like, err := s.openExperiment(ctx, v, in.Like)
+		like, err := s.Jobs.Open(ctx, v, in.Like)
 		if err != nil {
-			return nil, at("like", err)
+			return at("like", err)
 		}
-		maps.Copy(inputs.Files, like.Inputs.Files)
+		maps.Copy(files, like.Inputs.Files)
 	}
 	for name, text := range in.Files {
-		inputs.Files[name] = []byte(text)
+		files[name] = []byte(text)
 	}
-	// Only what the text names is read, and kept.
-	return experiment.Load(inputs.Name, func(name string) (io.ReadCloser, error) {
-		data, known := inputs.Files[name]
-		var err error
-		switch id, isItem := in.Items[name]; {
-		case name == inputs.Name:
-			data = inputs.Text
-		case isItem:
-			data, err = s.itemFile(ctx, v, id)
-		case !known:
-			err = fault.New(fault.Input, "it is not among this experiment's files")
-		}
+	leave, err := s.readings.Wait(ctx, v.ID)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	shelf := &experimentFiles{Server: s, viewer: v, request: in, files: files, claim: s.Memory.Nothing()}
+	defer shelf.claim.Release()
+	plan, err := experiment.Load(experimentFile, func(name string) (io.ReadCloser, error) {
+		data, err := shelf.read(ctx, name)
 		return io.NopCloser(bytes.NewReader(data)), err
 	})
+	if err != nil {
+		return err
+	}
+	if err := shelf.claim.Raise(ctx, turns.ToRun(plan.Size())); err != nil {
+		return err
+	}
+	return use(plan)
 }
 
-// itemFile writes an item as a file that an experiment can name.
-func (s *Server) itemFile(ctx context.Context, v store.Viewer, ref string) ([]byte, error) {
+// experimentFile is what messages call a request's text.
+const experimentFile = "experiment"
+
+// experimentFiles are those that a request's text may name. Only those that it does are read, and kept.
+type experimentFiles struct {
+	*Server
+	viewer  store.Viewer
+	request *ExperimentRequest
+	files   map[string][]byte
+
+	claim *turns.Claim
+	tasks int // in the items that have been read
+}
+
+func (f *experimentFiles) read(ctx context.Context, name string) ([]byte, error) {
+	if name == experimentFile {
+		return []byte(f.request.Text), nil
+	}
+	if ref, isItem := f.request.Items[name]; isItem {
+		return f.readItem(ctx, ref)
+	}
+	if data, known := f.files[name]; known {
+		return data, nil
+	}
+	return nil, fault.New(fault.Input, "it is not among this experiment's files")
+}
+
+// readItem writes an item as a file.
+func (f *experimentFiles) readItem(ctx context.Context, ref string) ([]byte, error) {
 	id, _, _ := strings.Cut(ref, "@")
-	item, err := s.Store.Get(ctx, v, "", id)
+	item, err := f.Store.Get(ctx, f.viewer, "", id)
 	if err != nil {
+		return nil, err
+	}
+	tasks, err := f.Store.Weight(ctx, item.Content)
+	if err != nil {
+		return nil, err
+	}
+	f.tasks += tasks
+	if err := f.claim.Raise(ctx, turns.ToRun(f.tasks)); err != nil {
 		return nil, err
 	}
 	switch item.Kind {
 	case store.Algorithm:
-		algorithm, err := s.algorithm(ctx, v, ref)
+		algorithm, err := f.runs.Algorithm(ctx, f.viewer, ref)
 		return []byte(algorithm.Source), err
 	case store.Testbed, store.StorageTable:
-		return asJSON[scenario.Testbed](ctx, s.Store, item.Content)
+		return asJSON[scenario.Testbed](ctx, f.Store, item.Content)
 	case store.Application:
-		return asJSON[scenario.Application](ctx, s.Store, item.Content)
+		return asJSON[scenario.Application](ctx, f.Store, item.Content)
 	default:
 		return nil, fault.New(fault.Input, "%s is a result, not an input", item.Name)
 	}
@@ -127,47 +167,37 @@ func designOf(p *experiment.Plan) Design {
 	return Design{p.Algorithms, p.Axes, p.Points(), p.Repetitions, p.Runs(), p.Warnings}
 }
 
-func (s *Server) previewExperiment(ctx context.Context, v store.Viewer, in *experimentRequest) (*Design, error) {
-	plan, err := s.plan(ctx, v, &in.Body)
-	if err != nil {
-		return nil, err
-	}
-	return new(designOf(plan)), nil
+func (s *Server) previewExperiment(ctx context.Context, v store.Viewer, in *experimentRequest) (design *Design, err error) {
+	err = s.withPlan(ctx, v, &in.Body, func(plan *experiment.Plan) error {
+		design = new(designOf(plan))
+		return nil
+	})
+	return design, err
 }
 
-func (s *Server) createExperiment(ctx context.Context, v store.Viewer, in *experimentRequest) (*store.Item, error) {
-	plan, err := s.plan(ctx, v, &in.Body)
-	if err != nil {
-		return nil, err
-	}
-	return s.startExperiment(ctx, v, in.Body.Name, plan)
+func (s *Server) createExperiment(ctx context.Context, v store.Viewer, in *experimentRequest) (item *store.Item, err error) {
+	err = s.withPlan(ctx, v, &in.Body, func(plan *experiment.Plan) error {
+		item, err = s.startExperiment(ctx, v, in.Body.Name, plan)
+		return err
+	})
+	return item, err
 }
 
 func (s *Server) startExperiment(ctx context.Context, v store.Viewer, name string, plan *experiment.Plan) (*store.Item, error) {
 	if err := plan.Check(ctx, s.Runner); err != nil {
 		return nil, err
 	}
-	item, err := s.Store.CreateExperiment(ctx, v, experimentDraft(name, plan), plan, nil)
-	if err != nil {
-		return nil, err
-	}
-	s.Jobs.Wake(ctx, item.ID)
-	return item, nil
+	return s.Jobs.Submit(ctx, v, experimentDraft(name, plan), plan)
 }
 
 func experimentDraft(name string, plan *experiment.Plan) store.Draft {
 	name = cmp.Or(strings.TrimSpace(name), plan.Title, strings.Join(plan.Algorithms, " vs "))
-	return store.Draft{Name: shorten(name, store.MaxNameLength), Summary: web.DesignText(plan)}
+	return store.Draft{Name: store.Shorten(name, store.MaxNameLength), Summary: web.DesignText(plan)}
 }
 
 // importExperiment stores a bundle. Its results are kept up to the first run
 // that it lacks; resuming makes the rest.
 func (s *Server) importExperiment(ctx context.Context, v store.Viewer, in *struct{ Upload }) (*store.Item, error) {
-	leave, err := s.readings.wait(ctx, v.ID)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
 	data, err := io.ReadAll(in.body)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"schedlab/experiment/export"
 	"schedlab/experiment/metrics"
 	"schedlab/fault"
+	"schedlab/jobs"
 	"schedlab/report"
 	"schedlab/store"
 	"schedlab/tabular"
@@ -31,7 +32,7 @@ func (in *QuestionRef) question() experiment.Question {
 }
 
 func (s *Server) analyseExperiment(ctx context.Context, v store.Viewer, in *QuestionRef) (*analysis.Analysis, error) {
-	e, err := s.openExperiment(ctx, v, in.ID)
+	e, err := s.Jobs.Open(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -41,9 +42,9 @@ func (s *Server) analyseExperiment(ctx context.Context, v store.Viewer, in *Ques
 // ExperimentView is an analysis as its page shows it.
 type ExperimentView struct {
 	Progress store.Progress      `json:"progress"`
-	Metric   metrics.Metric   `json:"metric"`
+	Metric   metrics.Metric      `json:"metric"`
 	Recorded bool                `json:"recorded" doc:"Whether the metric is an algorithm's own, so that the question must say which way wins."`
-	Metrics  []metrics.Metric `json:"metrics" doc:"Those that some run has."`
+	Metrics  []metrics.Metric    `json:"metrics" doc:"Those that some run has."`
 	Baseline string              `json:"baseline"`
 	Verdict  string              `json:"verdict"`
 	Failed   int                 `json:"failed"`
@@ -72,17 +73,17 @@ type viewKey struct {
 const keptViews = 64
 
 func (s *Server) viewExperiment(ctx context.Context, v store.Viewer, in *QuestionRef) (*ExperimentView, error) {
-	e, err := s.openExperiment(ctx, v, in.ID)
+	e, err := s.Jobs.Open(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return s.views.Get(viewKey{in.ID, *e.progress, in.question()}, func() (*ExperimentView, error) {
+	return s.views.Get(viewKey{in.ID, *e.Progress, in.question()}, func() (*ExperimentView, error) {
 		return s.buildView(context.WithoutCancel(ctx), e, in.question()) // Others may be waiting for it.
 	})
 }
 
-func (s *Server) buildView(ctx context.Context, e *openedExperiment, q experiment.Question) (*ExperimentView, error) {
-	results, err := s.Store.Results(ctx, e.item.ID, e.Plan.Plan, store.Reading{Metrics: charts.Needs(e.Plan.Plan, q), Groups: true})
+func (s *Server) buildView(ctx context.Context, e *jobs.Experiment, q experiment.Question) (*ExperimentView, error) {
+	results, err := s.Store.Results(ctx, e.Item.ID, e.Plan.Plan, store.Reading{Metrics: charts.Needs(e.Plan.Plan, q), Groups: true})
 	if err != nil {
 		return nil, err
 	}
@@ -91,16 +92,16 @@ func (s *Server) buildView(ctx context.Context, e *openedExperiment, q experimen
 		return nil, err
 	}
 	view := &ExperimentView{
-		Progress: *e.progress, Metric: a.Metric, Baseline: a.Algorithms[a.Baseline], Verdict: a.Verdict, Failed: a.Failed, Figures: figures,
+		Progress: *e.Progress, Metric: a.Metric, Baseline: a.Algorithms[a.Baseline], Verdict: a.Verdict, Failed: a.Failed, Figures: figures,
 		Recorded: a.Metric.Doc == metrics.Of("").Doc,
 	}
 	if a.Finished > 0 {
 		view.Tables = shownTables(a)
 	}
-	if view.Failure, err = s.Store.FirstFailure(ctx, e.item.ID); err != nil {
+	if view.Failure, err = s.Store.FirstFailure(ctx, e.Item.ID); err != nil {
 		return nil, err
 	}
-	view.Metrics, err = s.Store.Metrics(ctx, e.item.ID)
+	view.Metrics, err = s.Store.Metrics(ctx, e.Item.ID)
 	return view, err
 }
 
@@ -149,7 +150,7 @@ type ListedRun struct {
 }
 
 func (s *Server) listExperimentRuns(ctx context.Context, v store.Viewer, in *experimentRunsRequest) (*RunList, error) {
-	e, err := s.openExperiment(ctx, v, in.ID)
+	e, err := s.Jobs.Open(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -185,11 +186,11 @@ type experimentDownloadRequest struct {
 }
 
 func (s *Server) downloadExperiment(ctx context.Context, v store.Viewer, in *experimentDownloadRequest) (*file, error) {
-	e, err := s.openExperiment(ctx, v, in.ID)
+	e, err := s.Jobs.Open(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	plan, name := e.Plan.Plan, e.item.Name
+	plan, name := e.Plan.Plan, e.Item.Name
 	results, err := s.Store.Results(ctx, in.ID, plan, store.Reading{Failures: true})
 	if err != nil {
 		return nil, err

@@ -14,6 +14,7 @@ import (
 	"schedlab/explain"
 	"schedlab/fault"
 	"schedlab/formats"
+	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
 	"schedlab/web"
@@ -36,31 +37,31 @@ type (
 )
 
 const (
-	keptTraceRows = 5_000_000 // tasks and events of the traced runs, at about 100 bytes each
-	keptDiffs     = 100       // at a few kilobytes each
+	bytesPerTraceRow = 100 // for each task and event of a traced run
+	keptDiffs        = 100 // at a few kilobytes each
 )
 
 // tracedRun is a run that a viewer may see, made again with tracing.
 type tracedRun struct {
-	*openedRun
+	*runs.Opened
 	key   traceKey
 	trace *explain.Run
 }
 
 func (s *Server) openTracedRun(ctx context.Context, v store.Viewer, id string) (*tracedRun, error) {
-	run, err := s.openFinishedRun(ctx, v, id)
+	run, err := s.runs.OpenFinished(ctx, v, id)
 	if err != nil {
 		return nil, err
 	}
-	key := traceKey{run.item.Content, id}
+	key := traceKey{run.Item.Content, id}
 	trace, err := s.traces.Get(key, func() (*explain.Run, error) {
 		return s.trace(context.WithoutCancel(ctx), v, run) // Others may be waiting for it.
 	})
 	return &tracedRun{run, key, trace}, err
 }
 
-func (s *Server) trace(ctx context.Context, v store.Viewer, run *openedRun) (*explain.Run, error) {
-	leave, err := s.turns.wait(ctx, v.ID)
+func (s *Server) trace(ctx context.Context, v store.Viewer, run *runs.Opened) (*explain.Run, error) {
+	leave, err := s.runs.Turn(ctx, v, run.Scenario.Application.Tasks.Len)
 	if err != nil {
 		return nil, err
 	}
@@ -85,11 +86,11 @@ func (s *Server) explainPage(r *http.Request, v store.Viewer) (templ.Component, 
 }
 
 func (s *Server) viewOfFinishedRun(ctx context.Context, v store.Viewer, id string) (*web.RunView, error) {
-	run, err := s.openFinishedRun(ctx, v, id)
+	run, err := s.runs.OpenFinished(ctx, v, id)
 	if err != nil {
 		return nil, err
 	}
-	return &web.RunView{Run: run.Run, ID: id, Name: run.name, Item: run.item}, nil
+	return &web.RunView{Run: run.Run.Run, ID: id, Name: run.Name, Item: run.Item}, nil
 }
 
 type explainRequest struct {
@@ -102,7 +103,7 @@ func (s *Server) explainRun(ctx context.Context, v store.Viewer, in *explainRequ
 	if err != nil {
 		return nil, err
 	}
-	leave, err := s.turns.wait(ctx, v.ID)
+	leave, err := s.runs.Turn(ctx, v, run.Scenario.Application.Tasks.Len)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +157,7 @@ func (s *Server) diffRuns(ctx context.Context, v store.Viewer, in *diffRequest) 
 	}
 	pair := explain.Pair{A: a.trace, B: b.trace}
 	diff, err := s.diffs.Get(diffKey{a.key, b.key}, func() (*explain.Diff, error) {
-		if !sameInputs(a.loadedRun, b.loadedRun) {
+		if !sameInputs(a.Run, b.Run) {
 			return nil, fault.At(fault.Place{Key: "with"}, "only runs of the same testbed and application can be compared")
 		}
 		return pair.Diff(), nil
@@ -168,16 +169,13 @@ func (s *Server) diffRuns(ctx context.Context, v store.Viewer, in *diffRequest) 
 }
 
 // sameInputs reports whether two runs have one testbed and one application.
-func sameInputs(a, b *loadedRun) bool {
-	contents := func(r *store.RunRecord) [3]store.Hash {
-		return [...]store.Hash{r.Testbed.Content, r.Storage.Content, r.Application.Content}
-	}
-	if a.Record.Application.Content != "" && contents(a.Record) == contents(b.Record) {
+func sameInputs(a, b *runs.Run) bool {
+	if a.Record.Application.Content != "" && slices.Equal(a.Record.Contents(), b.Record.Contents()) {
 		return true
 	}
-	digest := func(run *loadedRun) []byte {
+	digest := func(run *runs.Run) []byte {
 		hash := sha256.New()
-		_ = formats.WriteJSON(hash, &scenario.Scenario{Testbed: run.written.Testbed, Application: run.written.Application}) // A hash takes any bytes.
+		_ = formats.WriteJSON(hash, &scenario.Scenario{Testbed: run.Written.Testbed, Application: run.Written.Application}) // A hash takes any bytes.
 		return hash.Sum(nil)
 	}
 	return bytes.Equal(digest(a), digest(b))

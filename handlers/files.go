@@ -18,6 +18,7 @@ import (
 	"schedlab/scenario"
 	"schedlab/sheets"
 	"schedlab/store"
+	"schedlab/turns"
 	"schedlab/web"
 )
 
@@ -53,17 +54,12 @@ type part struct {
 }
 
 func (s *Server) importFile(ctx context.Context, v store.Viewer, in *importRequest) (*imported, error) {
-	name := cmp.Or(in.Name, shorten(stem(in.File), store.MaxNameLength), "Upload")
-	leave, err := s.readings.wait(ctx, v.ID)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
+	name := cmp.Or(in.Name, store.Shorten(stem(in.File), store.MaxNameLength), "Upload")
 	read := s.readScenario
 	if strings.HasSuffix(strings.ToLower(in.File), ".go") {
 		read = s.readSource
 	}
-	found, err := read(ctx, v, in.File, in.body, name)
+	found, err := read(ctx, v, in, name)
 	if err != nil || in.Preview {
 		return found, err
 	}
@@ -88,8 +84,8 @@ func (s *Server) storeParts(ctx context.Context, v store.Viewer, found *imported
 	return err
 }
 
-func (s *Server) readSource(ctx context.Context, v store.Viewer, _ string, body io.Reader, name string) (*imported, error) {
-	source, err := io.ReadAll(io.LimitReader(body, formats.MaxSource+1))
+func (s *Server) readSource(ctx context.Context, v store.Viewer, in *importRequest, name string) (*imported, error) {
+	source, err := io.ReadAll(io.LimitReader(in.body, formats.MaxSource+1))
 	if err != nil {
 		return nil, err
 	}
@@ -107,9 +103,12 @@ func (s *Server) addAlgorithm(ctx context.Context, v store.Viewer, found *import
 	return err
 }
 
-func (s *Server) readScenario(ctx context.Context, v store.Viewer, file string, body io.Reader, name string) (*imported, error) {
-	single, err := experiment.ReadSingle(file, body, nil)
+func (s *Server) readScenario(ctx context.Context, v store.Viewer, in *importRequest, name string) (*imported, error) {
+	single, err := experiment.ReadSingle(in.File, in.body, nil)
 	if err != nil {
+		return nil, err
+	}
+	if err := in.claim.Raise(ctx, turns.ToHold(single.Generate.Size(&single.Scenario))); err != nil {
 		return nil, err
 	}
 	drawn, err := single.Generated()
@@ -121,7 +120,7 @@ func (s *Server) readScenario(ctx context.Context, v store.Viewer, file string, 
 		return nil, single.Locate(err)
 	}
 	if len(found.Parts) == 0 {
-		return nil, fault.At(fault.Place{File: file}, "it holds no testbed, application or algorithm")
+		return nil, fault.At(fault.Place{File: in.File}, "it holds no testbed, application or algorithm")
 	}
 	if keys := runSettings(*drawn); len(keys) > 0 {
 		found.Warnings = append(found.Warnings, "not stored, since you choose them when you simulate: "+strings.Join(keys, ", "))

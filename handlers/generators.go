@@ -13,6 +13,7 @@ import (
 	"schedlab/generate"
 	"schedlab/scenario"
 	"schedlab/store"
+	"schedlab/turns"
 	"schedlab/web"
 )
 
@@ -35,7 +36,7 @@ type generateBody struct {
 }
 
 func (s *Server) generateItems(ctx context.Context, v store.Viewer, in *struct{ Body generateBody }) (*imported, error) {
-	leave, err := s.readings.wait(ctx, v.ID)
+	leave, err := s.readings.Wait(ctx, v.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +54,11 @@ func (s *Server) generateItems(ctx context.Context, v store.Viewer, in *struct{ 
 	if err := s.applications().loadInto(ctx, v, in.Body.Application, sc); err != nil {
 		return nil, err
 	}
+	claim, err := s.Memory.Claim(ctx, turns.ToHold(spec.Size(sc)))
+	if err != nil {
+		return nil, err
+	}
+	defer claim.Release()
 	given := formats.Encode(sc.Testbed).AppendJSON(nil)
 	if err := spec.Apply(sc); err != nil {
 		return nil, err

@@ -97,14 +97,8 @@ func (s *Server) copyItem(ctx context.Context, v store.Viewer, in *ItemRef) (*st
 	}
 	const suffix = " (copy)"
 	draft := item.Draft()
-	draft.Name = shorten(item.Name, store.MaxNameLength-len(suffix)) + suffix
+	draft.Name = store.Shorten(item.Name, store.MaxNameLength-len(suffix)) + suffix
 	return s.Store.Create(ctx, v, draft)
-}
-
-// shorten cuts text to at most limit characters.
-func shorten(text string, limit int) string {
-	letters := []rune(text)
-	return string(letters[:min(len(letters), limit)])
 }
 
 func (s *Server) listVersions(ctx context.Context, v store.Viewer, in *ItemRef) (*[]store.Version, error) {

@@ -25,6 +25,8 @@ type OIDC struct {
 	Open bool
 }
 
+func (o OIDC) offered() bool { return o.Issuer != "" }
+
 const (
 	oidcCallback = "/oidc/callback"
 	oidcTimeout  = 15 * time.Second
@@ -33,7 +35,7 @@ const (
 // oidcClient asks the provider for its endpoints. Doing so for each sign-in
 // lets the server start, and passwords work, while the provider is down.
 func (s *Server) oidcClient(ctx context.Context, r *http.Request) (*oidc.Provider, *oauth2.Config, error) {
-	if s.OIDC == nil {
+	if !s.OIDC.offered() {
 		return nil, nil, fault.New(fault.NotFound, "this server has no single sign-on")
 	}
 	provider, err := oidc.NewProvider(ctx, s.OIDC.Issuer)
@@ -125,7 +127,7 @@ func (s *Server) enrol(ctx context.Context, identity *oidc.IDToken) (*store.User
 		return nil, err
 	}
 	const suffixLength = 5
-	name := shorten(cmp.Or(claims.Username, claims.Email, "user"), store.MaxNameLength-suffixLength-1)
+	name := store.Shorten(cmp.Or(claims.Username, claims.Email, "user"), store.MaxNameLength-suffixLength-1)
 	user, err := s.Store.CreateUser(ctx, name)
 	if fault.KindOf(err) == fault.Input { // It is taken.
 		user, err = s.Store.CreateUser(ctx, name+"-"+rand.Text()[:suffixLength])

@@ -63,7 +63,7 @@ func signOn(c *client, subject, forged string) string {
 
 func TestSingleSignOn(t *testing.T) {
 	s := newSite(t)
-	s.OIDC = &OIDC{Issuer: startProvider(t), ClientID: "lab"}
+	s.OIDC = OIDC{Issuer: startProvider(t), ClientID: "lab"}
 	invited := s.user("invited")
 	for _, step := range []struct {
 		what            string

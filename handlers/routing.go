@@ -24,9 +24,10 @@ import (
 
 // The limits of a request.
 const (
+	smallJSONBody = 1_000_000
 	maxJSONBody   = 64_000_000
 	maxUploadBody = 2_000_000_000
-	maxBundle     = 500_000_000 // which is held in memory
+	maxBundle     = 500_000_000
 	bodyTimeout   = 10 * time.Minute
 )
 
@@ -108,35 +109,6 @@ func action[In any](s *Server, route, summary string, handle func(context.Contex
 	})
 }
 
-// Upload is the part of a request whose body is a file, read as it arrives.
-type Upload struct {
-	body io.Reader
-}
-
-// Resolve takes the body. Huma calls it.
-func (u *Upload) Resolve(c huma.Context) []error {
-	u.body = c.BodyReader()
-	return nil
-}
-
-// upload adds an operation whose In embeds Upload, and whose body has at most limit bytes.
-func upload[In, Out any](s *Server, route, summary string, limit int64, handle func(context.Context, store.Viewer, *In) (*Out, error)) {
-	op := s.operation(route, summary)
-	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{
-		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-	}}
-	op.Middlewares = append(op.Middlewares, func(c huma.Context, next func(huma.Context)) {
-		r, w := humachi.Unwrap(c)
-		if r.ContentLength > limit {
-			writeError(w, r, &http.MaxBytesError{Limit: limit})
-			return
-		}
-		r.Body = http.MaxBytesReader(w, r.Body, limit)
-		next(c)
-	})
-	register(s, op, replying(handle))
-}
-
 // file is an answer that a browser saves.
 type file struct {
 	name      string
@@ -165,10 +137,17 @@ func (f *file) send(c huma.Context) {
 	}
 }
 
-// operation describes a route that is behind the door.
+// operation describes a route that is behind the door, and whose body is JSON if it has one.
 func (s *Server) operation(route, summary string) huma.Operation {
-	op := openOperation(route, summary)
+	op := guardedOperation(route, summary)
 	op.MaxBodyBytes, op.BodyReadTimeout = maxJSONBody, bodyTimeout
+	op.Middlewares = append(op.Middlewares, s.queueLargeBodies)
+	return op
+}
+
+// guardedOperation describes a route that is behind the door.
+func guardedOperation(route, summary string) huma.Operation {
+	op := openOperation(route, summary)
 	op.Middlewares = huma.Middlewares{func(c huma.Context, next func(huma.Context)) {
 		if !admits(web.ViewerOf(c.Context()), op.Method, op.Path) {
 			r, w := humachi.Unwrap(c)
@@ -178,6 +157,19 @@ func (s *Server) operation(route, summary string) huma.Operation {
 		next(c)
 	}}
 	return op
+}
+
+// queueLargeBodies has large JSON requests take turns, since decoding one takes many times its size.
+func (s *Server) queueLargeBodies(c huma.Context, next func(huma.Context)) {
+	if r, w := humachi.Unwrap(c); r.ContentLength < 0 || r.ContentLength > smallJSONBody {
+		leave, err := s.bodies.Wait(c.Context(), web.ViewerOf(c.Context()).ID)
+		if err != nil {
+			writeError(w, r, err)
+			return
+		}
+		defer leave()
+	}
+	next(c)
 }
 
 // openOperation describes a route that anyone may call.

@@ -15,6 +15,7 @@ import (
 	"schedlab/formats"
 	"schedlab/gantt"
 	"schedlab/result"
+	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
 	"schedlab/web"
@@ -41,11 +42,11 @@ func (s *Server) runRoutes() {
 
 func (s *Server) runPage(r *http.Request, v store.Viewer) (templ.Component, error) {
 	id := chi.URLParam(r, "id")
-	run, err := s.openRun(r.Context(), v, id)
+	run, err := s.runs.Open(r.Context(), v, id)
 	if err != nil {
 		return nil, err
 	}
-	return web.RunPage(&web.RunView{Run: run.Run, ID: id, Name: run.name, Item: run.item}), nil
+	return web.RunPage(&web.RunView{Run: run.Run.Run, ID: id, Name: run.Name, Item: run.Item}), nil
 }
 
 // RunAnswer describes a run.
@@ -74,12 +75,12 @@ func runAnswer(item *store.Item, r *store.RunRecord) *RunAnswer {
 }
 
 func (s *Server) getRun(ctx context.Context, v store.Viewer, in *ItemRef) (*RunAnswer, error) {
-	run, err := s.openRun(ctx, v, in.ID)
+	run, err := s.runs.OpenRecord(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	answer := runAnswer(run.item, run.Record)
-	answer.ID, answer.Kind, answer.Name, answer.Summary = in.ID, store.Run, run.name, runSummary(run.Record)
+	answer := runAnswer(run.Item, run.Record)
+	answer.ID, answer.Kind, answer.Name, answer.Summary = in.ID, store.Run, run.Name, runs.Summary(run.Record)
 	return answer, nil
 }
 
@@ -90,7 +91,7 @@ type GanttRef struct {
 }
 
 func (s *Server) drawGantt(ctx context.Context, v store.Viewer, in *GanttRef) (*gantt.Picture, error) {
-	run, err := s.openFinishedRun(ctx, v, in.ID)
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func (s *Server) drawGantt(ctx context.Context, v store.Viewer, in *GanttRef) (*
 		}
 		in.View = in.WithChain(traced.trace.OnChain())
 	}
-	return run.chart.Draw(in.View)
+	return run.Chart.Draw(in.View)
 }
 
 type pointRequest struct {
@@ -116,11 +117,11 @@ type Pointed struct {
 }
 
 func (s *Server) pointAtGantt(ctx context.Context, v store.Viewer, in *pointRequest) (*Pointed, error) {
-	run, err := s.openFinishedRun(ctx, v, in.ID)
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	detail, err := run.chart.At(in.View, in.Time, in.Lane)
+	detail, err := run.Chart.At(in.View, in.Time, in.Lane)
 	return &Pointed{detail}, err
 }
 
@@ -130,11 +131,11 @@ type findRequest struct {
 }
 
 func (s *Server) findInGantt(ctx context.Context, v store.Viewer, in *findRequest) (*gantt.Detail, error) {
-	run, err := s.openFinishedRun(ctx, v, in.ID)
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return run.chart.Find(in.View, in.Task)
+	return run.Chart.Find(in.View, in.Task)
 }
 
 type runTasksRequest struct {
@@ -143,11 +144,11 @@ type runTasksRequest struct {
 }
 
 func (s *Server) listRunTasks(ctx context.Context, v store.Viewer, in *runTasksRequest) (*gantt.Page, error) {
-	run, err := s.openFinishedRun(ctx, v, in.ID)
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return run.chart.Tasks(in.Selection)
+	return run.Chart.Tasks(in.Selection)
 }
 
 // Gallery is some charts.
@@ -156,15 +157,15 @@ type Gallery struct {
 }
 
 func (s *Server) runFigures(ctx context.Context, v store.Viewer, in *ItemRef) (*Gallery, error) {
-	run, err := s.openFinishedRun(ctx, v, in.ID)
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return &Gallery{run.figures()}, nil
+	return &Gallery{run.Figures()}, nil
 }
 
 func (s *Server) runWorkload(ctx context.Context, v store.Viewer, in *ItemRef) (*Gallery, error) {
-	run, err := s.openRun(ctx, v, in.ID)
+	run, err := s.runs.Open(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -172,11 +173,7 @@ func (s *Server) runWorkload(ctx context.Context, v store.Viewer, in *ItemRef) (
 }
 
 func (s *Server) applicationFigures(ctx context.Context, v store.Viewer, in *ItemRef) (*Gallery, error) {
-	item, err := s.Store.Get(ctx, v, store.Application, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	application, err := store.Load[scenario.Application](ctx, s.Store, item.Content)
+	_, application, err := load[scenario.Application](ctx, s, v, store.Application, in.ID, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -194,9 +191,9 @@ const (
 )
 
 func (s *Server) downloadRun(ctx context.Context, v store.Viewer, in *runDownloadRequest) (*file, error) {
-	open := s.openFinishedRun
+	open := s.runs.OpenFinished
 	if in.Format == "scenario" {
-		open = s.openRun
+		open = s.runs.Open
 	}
 	run, err := open(ctx, v, in.ID)
 	if err != nil {
@@ -204,10 +201,10 @@ func (s *Server) downloadRun(ctx context.Context, v store.Viewer, in *runDownloa
 	}
 	whole, r := run.Scenario, run.Result
 	return map[string]*file{
-		"scenario": {run.name + ".scenario.json", jsonType, func(w io.Writer) error { return formats.WriteJSON(w, run.written) }},
-		"json":     {run.name + ".json", jsonType, func(w io.Writer) error { return formats.WriteResultJSON(w, whole, r, run.Record.Summary, true) }},
-		"csv":      {run.name + ".csv", csvType, func(w io.Writer) error { return formats.WriteResultCSV(w, whole, r) }},
-		"evalys":   {run.name + "_jobs.csv", csvType, func(w io.Writer) error { return formats.WriteEvalys(w, whole, r) }},
+		"scenario": {run.Name + ".scenario.json", jsonType, func(w io.Writer) error { return formats.WriteJSON(w, run.Written) }},
+		"json":     {run.Name + ".json", jsonType, func(w io.Writer) error { return formats.WriteResultJSON(w, whole, r, run.Record.Summary, true) }},
+		"csv":      {run.Name + ".csv", csvType, func(w io.Writer) error { return formats.WriteResultCSV(w, whole, r) }},
+		"evalys":   {run.Name + "_jobs.csv", csvType, func(w io.Writer) error { return formats.WriteEvalys(w, whole, r) }},
 	}[in.Format], nil
 }
 
@@ -217,7 +214,7 @@ type recordedRequest struct {
 }
 
 func (s *Server) downloadRecorded(ctx context.Context, v store.Viewer, in *recordedRequest) (*file, error) {
-	run, err := s.openFinishedRun(ctx, v, in.ID)
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -226,7 +223,7 @@ func (s *Server) downloadRecorded(ctx context.Context, v store.Viewer, in *recor
 		return nil, fault.New(fault.NotFound, "the algorithm recorded %s", web.Count(len(tables), "table"))
 	}
 	table := tables[in.Number-1]
-	return &file{run.name + "-" + strconv.Itoa(in.Number) + ".csv", csvType, func(w io.Writer) error { return writeCells(w, table.Rows) }}, nil
+	return &file{run.Name + "-" + strconv.Itoa(in.Number) + ".csv", csvType, func(w io.Writer) error { return writeCells(w, table.Rows) }}, nil
 }
 
 // writeCells writes rows of users' text as CSV.

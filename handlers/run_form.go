@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"schedlab/examples"
+	"schedlab/runs"
 	"schedlab/store"
 	"schedlab/web"
 )
@@ -20,7 +21,7 @@ func (s *Server) simulatePage(r *http.Request, v store.Viewer) (templ.Component,
 	form := &web.RunForm{Choices: choices, Like: r.FormValue("like")}
 	form.Record.Settings.Seed = 1
 	if form.Like != "" {
-		like, err := s.openRun(r.Context(), v, form.Like)
+		like, err := s.runs.OpenRecord(r.Context(), v, form.Like)
 		if err != nil {
 			return nil, err
 		}
@@ -58,14 +59,14 @@ func (s *Server) runExample(ctx context.Context, v store.Viewer, in *exampleRequ
 	if err != nil {
 		return nil, err
 	}
-	d := &runDraft{name: example.Title}
-	if err := d.hold(whole, example.ID); err != nil {
-		return nil, err
-	}
-	d.record.Description = example.Description
-	answer, err := s.runAndStore(ctx, v, d)
+	d, err := runs.DraftOf(whole, example.ID)
 	if err != nil {
 		return nil, err
 	}
-	return &answer.Item, nil
+	d.Name, d.Record.Description = example.Title, example.Description
+	run, err := s.runs.Make(ctx, v, d)
+	if err != nil {
+		return nil, err
+	}
+	return run.Item, nil
 }

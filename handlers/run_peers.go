@@ -15,7 +15,7 @@ type peersRequest struct {
 }
 
 func (s *Server) runPeers(ctx context.Context, v store.Viewer, in *peersRequest) (*Gallery, error) {
-	run, err := s.openFinishedRun(ctx, v, in.ID)
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
 	}

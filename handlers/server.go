@@ -7,6 +7,7 @@ package handlers
 import (
 	"net/http"
 	"net/url"
+	"runtime"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
@@ -17,7 +18,9 @@ import (
 	"schedlab/jobs"
 	"schedlab/memo"
 	"schedlab/plugins"
+	"schedlab/runs"
 	"schedlab/store"
+	"schedlab/turns"
 	"schedlab/web"
 )
 
@@ -26,10 +29,11 @@ type Config struct {
 	Store  *store.Store
 	Runner *plugins.Runner
 	Jobs   *jobs.Queue
+	Memory *turns.Memory
 	// PublicURL is where others reach the server; nil if only by its address.
 	PublicURL *url.URL
-	// OIDC is the provider through which people can sign in; nil for none.
-	OIDC *OIDC
+	// OIDC is the provider through which people can sign in, if it has an issuer.
+	OIDC OIDC
 }
 
 // Server is the platform's HTTP handler.
@@ -39,10 +43,11 @@ type Server struct {
 	api    huma.API
 
 	attempts attempts
-	readings *turns // for uploads and generators, which take much memory
+	readings *turns.Line // of uploads, generators and experiments' files
+	checks   *turns.Line // of sources
+	bodies   *turns.Line // of large JSON requests
 
-	turns *turns
-	runs  *memo.Cache[runKey, *loadedRun]
+	runs  *runs.Keeper
 	views *memo.Cache[viewKey, *ExperimentView]
 
 	traces   *memo.Cache[traceKey, *explain.Run]
@@ -50,14 +55,21 @@ type Server struct {
 	searches *searches
 }
 
+// How many jobs of one kind are under way at once. More wait.
+const (
+	turnsPerUser = 2
+	turnsPerCore = 4
+)
+
 // New returns a server with all its routes.
 func New(config Config) *Server {
+	newLine := func() *turns.Line { return turns.NewLine(turnsPerUser, turnsPerCore*runtime.GOMAXPROCS(0)) }
 	s := &Server{
-		Config: config, router: chi.NewRouter(), turns: newTurns(), readings: newTurns(),
-		runs:  memo.New[runKey](keptRunRows, (*loadedRun).rows),
+		Config: config, router: chi.NewRouter(), readings: newLine(), checks: newLine(), bodies: turns.NewLine(1, 2),
+		runs:  runs.New(runs.Config{Store: config.Store, Runner: config.Runner, Jobs: config.Jobs, Memory: config.Memory, Line: newLine()}),
 		views: memo.New[viewKey](keptViews, func(*ExperimentView) int { return 1 }),
 
-		traces:   memo.New[traceKey](keptTraceRows, (*explain.Run).Size),
+		traces:   memo.New[traceKey](config.Memory.ForCache()/bytesPerTraceRow, (*explain.Run).Size),
 		diffs:    memo.New[diffKey](keptDiffs, func(*explain.Diff) int { return 1 }),
 		searches: newSearches(),
 	}

@@ -16,7 +16,7 @@ import (
 
 func (s *Server) signInRoutes() {
 	s.router.Get("/sign-in", func(w http.ResponseWriter, r *http.Request) {
-		render(w, r, http.StatusOK, web.SignIn(localPath(r.FormValue("next")), s.OIDC != nil))
+		render(w, r, http.StatusOK, web.SignIn(localPath(r.FormValue("next")), s.OIDC.offered()))
 	})
 	s.redirect("/sign-in/{secret}", s.followSignInLink)
 	s.redirect("/oidc/start", s.startOIDC)
@@ -114,5 +114,6 @@ func (s *Server) tryPassword(r *http.Request, user *store.User, password string)
 
 func (s *Server) signOut(ctx context.Context, _ store.Viewer, in *Exchange) error {
 	s.setCookie(in.w, in.r, sessionCookie, "")
+	s.setCookie(in.w, in.r, linksCookie, "") // The next person at this browser was not sent them.
 	return s.Store.RevokeSecret(ctx, cookieValue(in.r, sessionCookie))
 }

@@ -13,6 +13,7 @@ import (
 	"schedlab/plugins"
 	"schedlab/store"
 	"schedlab/store/storetest"
+	"schedlab/turns"
 )
 
 func TestMain(m *testing.M) {
@@ -31,7 +32,8 @@ func newSite(t testing.TB) *site {
 	t.Helper()
 	db, runner := storetest.Open(t), plugins.NewRunner(plugins.Options{Mode: plugins.Interpret})
 	t.Cleanup(runner.Close)
-	queue, err := jobs.New(db, runner, 2)
+	memory := turns.NewMemory(16e9)
+	queue, err := jobs.New(db, runner, memory, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +42,7 @@ func newSite(t testing.TB) *site {
 		t.Fatal(err)
 	}
 	t.Cleanup(stop)
-	server := New(Config{Store: db, Runner: runner, Jobs: queue})
+	server := New(Config{Store: db, Runner: runner, Jobs: queue, Memory: memory})
 	listener := httptest.NewServer(server)
 	t.Cleanup(listener.Close)
 	return &site{server, t, listener.URL}

@@ -95,13 +95,12 @@ func (s *Server) cluster(ctx context.Context, v store.Viewer, table *store.Item,
 		Application: scenario.Application{Tasks: scenario.TasksOf(scenario.Task{Store: 1})},
 		Algorithm:   scenario.Algorithm{Name: clusterer, Params: params},
 	}
-	record := recordOf(probe, table.Name)
-	run, err := s.simulate(ctx, v, &record, probe)
+	run, err := s.runs.Try(ctx, v, probe)
 	if err != nil {
 		return nil, err
 	}
 	if run.Result == nil {
-		return nil, &fault.Error{Kind: fault.Algorithm, Problems: record.Failure}
+		return nil, &fault.Error{Kind: fault.Algorithm, Problems: run.Record.Failure}
 	}
 	records := &run.Result.Records
 	return &store.Grouping{Version: table.Version, Params: params, Groups: records.Groups(), Warnings: records.Warnings()}, nil

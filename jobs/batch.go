@@ -9,9 +9,9 @@ import (
 	"github.com/riverqueue/river"
 
 	"schedlab/experiment"
-	"schedlab/experiment/analysis"
 	"schedlab/fault"
 	"schedlab/store"
+	"schedlab/turns"
 )
 
 const (
@@ -26,8 +26,8 @@ var errUnwanted = errors.New("the batch is wanted no more")
 
 // work makes one batch.
 func (q *Queue) work(ctx context.Context, job *river.Job[batchArgs]) error {
-	assignment, err := q.store.Assignment(ctx, job.ID)
-	if err != nil || assignment == nil {
+	repetitions, wanted, err := q.store.Assignment(ctx, job.ID)
+	if err != nil || !wanted {
 		return err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -35,7 +35,7 @@ func (q *Queue) work(ctx context.Context, job *river.Job[batchArgs]) error {
 	go q.beat(ctx, job.ID, cancel)
 
 	b := job.Args
-	switch err = q.settle(ctx, b, assignment); {
+	switch err = q.settle(ctx, b, repetitions); {
 	case err == nil || errors.Is(context.Cause(ctx), errUnwanted):
 		return nil
 	case fault.KindOf(err) != fault.Internal: // Trying again would end in the same way.
@@ -62,11 +62,16 @@ func (q *Queue) beat(ctx context.Context, job int64, cancel context.CancelCauseF
 }
 
 // settle makes a batch's runs and stores them.
-func (q *Queue) settle(ctx context.Context, b batchArgs, a *store.Assignment) error {
-	plan, err := q.Plan(ctx, a.Content, a.Repetitions)
+func (q *Queue) settle(ctx context.Context, b batchArgs, repetitions int) error {
+	plan, err := q.plan(ctx, b.Experiment, repetitions)
 	if err != nil {
 		return err
 	}
+	claim, err := q.memory.Claim(ctx, turns.ToRun(plan.Size()))
+	if err != nil {
+		return err
+	}
+	defer claim.Release()
 	began := time.Now()
 	results, err := q.run(ctx, plan.Plan, b.Batch)
 	if err != nil {
@@ -121,13 +126,4 @@ func (q *Queue) conclude(ctx context.Context, id string, plan *experiment.Plan) 
 		return err
 	}
 	return q.store.SetSummary(ctx, id, answer.Verdict)
-}
-
-// Analyse answers a question from the runs of a stored experiment that have finished.
-func (q *Queue) Analyse(ctx context.Context, id string, plan *experiment.Plan, question experiment.Question) (*analysis.Analysis, error) {
-	results, err := q.store.Results(ctx, id, plan, store.Reading{Metrics: plan.Needs(question), Groups: true})
-	if err != nil {
-		return nil, err
-	}
-	return analysis.Of(plan, results, question)
 }

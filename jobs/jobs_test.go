@@ -11,6 +11,7 @@ import (
 	"schedlab/plugins"
 	"schedlab/store"
 	"schedlab/store/storetest"
+	"schedlab/turns"
 )
 
 func TestMain(m *testing.M) {
@@ -27,7 +28,7 @@ type bench struct {
 func newBench(t *testing.T) bench {
 	runner := plugins.NewRunner(plugins.Options{})
 	t.Cleanup(runner.Close)
-	q, err := New(storetest.Open(t), runner, 1)
+	q, err := New(storetest.Open(t), runner, turns.NewMemory(4e9), 1)
 	b := bench{q, t}
 	b.check(err)
 	return b
@@ -57,9 +58,8 @@ repetitions: %d`, repetitions)})
 }
 
 func (b bench) submit(v store.Viewer, plan *experiment.Plan) string {
-	item, err := b.store.CreateExperiment(b.t.Context(), v, store.Draft{Name: "test"}, plan, nil)
+	item, err := b.Submit(b.t.Context(), v, store.Draft{Name: "test"}, plan)
 	b.check(err)
-	b.Wake(b.t.Context(), item.ID)
 	return item.ID
 }
 
@@ -172,11 +172,19 @@ func TestAUserRunsOnlySoManyAtOnce(t *testing.T) {
 func TestResultsCountAgainstTheQuota(t *testing.T) {
 	b := newBench(t)
 	owner := storetest.Viewer(t, b.store, "owner")
-	id := b.submit(owner, b.plan(20))
+	plan := b.plan(100)
+	id := b.submit(owner, plan)
 	b.count(`UPDATE users SET quota_bytes = 1000 + (SELECT size FROM items) WHERE id = $1 RETURNING id`, owner.ID)
 	b.start()
-	b.await(id)
-	if err := b.store.Resume(t.Context(), owner, id, b.plan(40)); fault.KindOf(err) != fault.Limit || b.progress(id).Runs != 40 {
+	if p := b.await(id); p.State != store.Stopped || !strings.Contains(p.Problem, "quota") || p.Finished == 0 {
+		t.Errorf("it ended as %+v", p)
+	}
+	if err := b.store.Resume(t.Context(), owner, id, b.plan(200)); fault.KindOf(err) != fault.Limit || b.progress(id).Runs != 200 {
 		t.Errorf("more repetitions gave %v", err)
+	}
+	b.count(`UPDATE users SET quota_bytes = 1e9 WHERE id = $1 RETURNING id`, owner.ID)
+	b.check(b.store.Resume(t.Context(), owner, id, plan))
+	if p := b.await(id); p.State != store.Finished {
+		t.Errorf("with a larger quota, it ended as %+v", p)
 	}
 }

@@ -20,37 +20,31 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
-	"schedlab/experiment"
 	"schedlab/memo"
 	"schedlab/plugins"
 	"schedlab/store"
+	"schedlab/turns"
 )
 
 const (
 	headStart   = 2 * time.Second // of work, for each of a new experiment's chains of batches
 	patrolEvery = 2 * time.Second
-	planBytes   = 256_000_000 // of inputs whose plans are kept parsed
 )
 
 // Queue hands out experiments' batches and, once started, makes them.
 type Queue struct {
 	store   *store.Store
 	runner  *plugins.Runner
+	memory  *turns.Memory
 	workers int
 	client  *river.Client[pgx.Tx]
-	plans   *memo.Cache[store.Hash, *Plan]
-}
-
-// Plan is a stored experiment, parsed.
-type Plan struct {
-	*experiment.Plan
-	Imported bool // see store.ExperimentRecord
+	plans   *memo.Cache[string, *Plan] // by the experiment's id
 }
 
 // New returns a queue that makes up to some batches at once. With no workers it
 // leaves them all to other processes.
-func New(db *store.Store, runner *plugins.Runner, workers int) (*Queue, error) {
-	q := &Queue{store: db, runner: runner, workers: workers, plans: memo.New[store.Hash](planBytes, weigh)}
+func New(db *store.Store, runner *plugins.Runner, memory *turns.Memory, workers int) (*Queue, error) {
+	q := &Queue{store: db, runner: runner, memory: memory, workers: workers, plans: memo.New[string](memory.ForCache(), (*Plan).bytes)}
 	config := &river.Config{
 		FetchCooldown: 2 * time.Millisecond, FetchPollInterval: 200 * time.Millisecond,
 		JobTimeout:                  -1, // each run has its own limit
@@ -72,32 +66,6 @@ func New(db *store.Store, runner *plugins.Runner, workers int) (*Queue, error) {
 type quiet struct{ slog.Handler }
 
 func (quiet) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
-
-func weigh(p *Plan) int {
-	const overhead = 1_000_000
-	size := overhead + len(p.Inputs.Text)
-	for _, data := range p.Inputs.Files {
-		size += len(data)
-	}
-	return size
-}
-
-// Plan returns the experiment stored under a hash, with some number of repetitions.
-func (q *Queue) Plan(ctx context.Context, content store.Hash, repetitions int) (*Plan, error) {
-	stored, err := q.plans.Get(content, func() (*Plan, error) {
-		record, err := q.store.LoadExperiment(context.WithoutCancel(ctx), content) // Others may be waiting for it.
-		if err != nil {
-			return nil, err
-		}
-		plan, err := experiment.Parse(record.Inputs)
-		return &Plan{plan, record.Imported}, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	plan, err := stored.WithRepetitions(repetitions)
-	return &Plan{plan, stored.Imported}, err
-}
 
 // Wake queues the first batches of an experiment that has just been set
 // running. If it fails, the next patrol does the same.

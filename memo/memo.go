@@ -32,22 +32,38 @@ func New[K comparable, V any](limit int, weigh func(V) int) *Cache[K, V] {
 
 // Get returns the value under a key, building it if need be. An error is not kept.
 func (c *Cache[K, V]) Get(key K, build func() (V, error)) (V, error) {
-	c.mu.Lock()
-	element := c.entries[key]
-	if element == nil {
-		element = c.recent.PushFront(&entry[K, V]{key: key, value: sync.OnceValues(build)})
-		c.entries[key] = element
-	}
-	c.recent.MoveToFront(element)
-	c.mu.Unlock()
+	element, _ := c.find(key, build)
+	return c.settle(element)
+}
 
+// Put keeps a value under a key that has none. It waits for nobody's build.
+func (c *Cache[K, V]) Put(key K, value V) {
+	if element, added := c.find(key, func() (V, error) { return value, nil }); added {
+		_, _ = c.settle(element) // This build cannot fail.
+	}
+}
+
+// find returns a key's entry, which it adds if there is none.
+func (c *Cache[K, V]) find(key K, build func() (V, error)) (element *list.Element, added bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if element = c.entries[key]; element != nil {
+		c.recent.MoveToFront(element)
+		return element, false
+	}
+	c.entries[key] = c.recent.PushFront(&entry[K, V]{key: key, value: sync.OnceValues(build)})
+	return c.entries[key], true
+}
+
+// settle waits for an entry's value, and makes room for it.
+func (c *Cache[K, V]) settle(element *list.Element) (V, error) {
 	e := element.Value.(*entry[K, V])
 	value, err := e.value()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
-	case c.entries[key] != element: // dropped meanwhile
+	case c.entries[e.key] != element: // dropped meanwhile
 	case err != nil:
 		c.drop(element)
 	case e.weight == 0:

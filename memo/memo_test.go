@@ -41,3 +41,15 @@ func TestBuildsOnceAndForgetsErrors(t *testing.T) {
 	}
 	callers.Wait()
 }
+
+func TestPutNeitherReplacesNorWaits(t *testing.T) {
+	cache := New[string](10, func(int) int { return 1 })
+	built, _ := cache.Get("built", func() (int, error) {
+		cache.Put("built", 2)
+		cache.Put("put", 3)
+		return 1, nil
+	})
+	if put, err := cache.Get("put", nil); built != 1 || put != 3 || err != nil {
+		t.Errorf("got %d and %d (%v)", built, put, err)
+	}
+}

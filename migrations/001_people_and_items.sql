@@ -36,6 +36,7 @@ CREATE TABLE items (
     link    text UNIQUE,                    -- the secret of its read-only link
     binned  boolean NOT NULL DEFAULT false,
     size    bigint NOT NULL DEFAULT 0,      -- bytes of its versions and of what it keeps
+    preset  bytea,                          -- JSON: how forms are filled in for it
     updated timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON items (owner, kind, updated DESC);
@@ -43,8 +44,9 @@ CREATE INDEX ON items (kind, updated DESC) WHERE shared;
 
 -- Contents are kept once, under their SHA-256, so copies and runs cost nothing.
 CREATE TABLE contents (
-    hash text PRIMARY KEY,
-    data bytea NOT NULL
+    hash   text PRIMARY KEY,
+    weight bigint NOT NULL, -- the memory that it takes once loaded, in tasks
+    data   bytea NOT NULL
 );
 -- Compressing a trace takes longer than reading, simulating and charting it.
 ALTER TABLE contents ALTER data SET STORAGE EXTERNAL;

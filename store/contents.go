@@ -11,10 +11,14 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"schedlab/fault"
+	"schedlab/scenario"
 )
 
 // MaxContentSize bounds one stored value, well within PostgreSQL's own limit.
 const MaxContentSize = 900_000_000
+
+// bytesPerTask is what a task with many keys takes when it is stored.
+const bytesPerTask = 80
 
 // Hash names a stored content.
 type Hash string
@@ -22,8 +26,9 @@ type Hash string
 // Content is a value that is ready to be stored or, if made by Stored, one
 // that already is.
 type Content struct {
-	Hash Hash
-	data []byte
+	Hash   Hash
+	weight int // see Store.Weight
+	data   []byte
 }
 
 // Stored refers to a content that is in the database.
@@ -41,7 +46,24 @@ func Encode[T any](value *T) (Content, error) {
 			data.Len()/1e6, int(MaxContentSize/1e6))
 	}
 	sum := sha256.Sum256(data.Bytes())
-	return Content{Hash(hex.EncodeToString(sum[:])), data.Bytes()}, nil
+	c := Content{Hash: Hash(hex.EncodeToString(sum[:])), weight: data.Len() / bytesPerTask, data: data.Bytes()}
+	if application, ok := any(value).(*scenario.Application); ok {
+		c.weight = max(c.weight, application.Tasks.Len)
+	}
+	return c, nil
+}
+
+// Weight says how large some contents are together, before they are loaded. It
+// counts an application's tasks, and anything else by the tasks that are as large.
+func (s *Store) Weight(ctx context.Context, contents ...Hash) (tasks int, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT coalesce(sum(weight), 0) FROM contents WHERE hash = ANY($1)`, contents).Scan(&tasks)
+	return tasks, err
+}
+
+// KeptWeight is Weight for all that an item keeps, such as an experiment's files.
+func (s *Store) KeptWeight(ctx context.Context, item string) (tasks int, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT coalesce(sum(weight), 0) FROM contents JOIN kept ON content = hash WHERE item = $1`, item).Scan(&tasks)
+	return tasks, err
 }
 
 // Load returns the value stored under a hash. It checks no rights: take the
@@ -67,7 +89,7 @@ func put(ctx context.Context, tx pgx.Tx, c Content) error {
 	if c.data == nil {
 		return fault.New(fault.Conflict, "something that this needs has just been deleted for good")
 	}
-	_, err = tx.Exec(ctx, `INSERT INTO contents VALUES ($1, $2) ON CONFLICT DO NOTHING`, c.Hash, c.data)
+	_, err = tx.Exec(ctx, `INSERT INTO contents VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, c.Hash, c.weight, c.data)
 	return err
 }
 

@@ -2,21 +2,28 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
 
 	"schedlab/experiment"
-	"schedlab/experiment/metrics"
 	"schedlab/fault"
 )
 
 // MaxRunningExperiments bounds the experiments that one user has going at once.
 const MaxRunningExperiments = 20
 
-// ExperimentRecord is the content of an experiment.
-type ExperimentRecord struct {
+// experimentRecord is the content of an experiment. The files that it names are
+// contents of their own, which experiments share.
+type experimentRecord struct {
 	Format   int
+	Name     string
+	Text     []byte
+	Files    map[string]Hash
+	Imported bool
+}
+
+// StoredExperiment is what an experiment was made from.
+type StoredExperiment struct {
 	Inputs   experiment.Inputs
 	Imported bool // its first results came in a bundle, and were not made here
 }
@@ -44,11 +51,10 @@ type Progress struct {
 // CreateExperiment stores an experiment that is ready to run. Imported, unless
 // it is nil, holds results of its first runs: it then waits to be resumed.
 func (s *Store) CreateExperiment(ctx context.Context, v Viewer, d Draft, plan *experiment.Plan, imported *experiment.Results) (item *Item, err error) {
-	d.Kind = Experiment
-	if d.Content, err = Encode(&ExperimentRecord{recordFormat, plan.Inputs, imported != nil}); err != nil {
+	if d, err = experimentDraft(d, plan.Inputs, imported != nil); err != nil {
 		return nil, err
 	}
-	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+	err = s.withinQuota(ctx, v, func(tx pgx.Tx) error {
 		if item, err = create(ctx, tx, v, d); err != nil {
 			return err
 		}
@@ -65,21 +71,48 @@ func (s *Store) CreateExperiment(ctx context.Context, v Viewer, d Draft, plan *e
 		if err := deal(ctx, tx, []Batch{{item.ID, 0, imported.Count}}); err != nil {
 			return err
 		}
-		if err := finish(ctx, tx, Batch{item.ID, 0, imported.Count}, imported); err != nil {
-			return err
-		}
-		return checkQuota(ctx, tx, v.ID)
+		return finish(ctx, tx, Batch{item.ID, 0, imported.Count}, imported)
 	})
 	return item, err
 }
 
-// LoadExperiment returns the record stored under the hash of an experiment's item.
-func (s *Store) LoadExperiment(ctx context.Context, content Hash) (*ExperimentRecord, error) {
-	record, err := Load[ExperimentRecord](ctx, s, content)
+// experimentDraft gives a draft an experiment's inputs to hold.
+func experimentDraft(d Draft, in experiment.Inputs, imported bool) (_ Draft, err error) {
+	record := &experimentRecord{recordFormat, in.Name, in.Text, map[string]Hash{}, imported}
+	for name, data := range in.Files {
+		file, err := Encode(&data)
+		if err != nil {
+			return d, err
+		}
+		record.Files[name], d.Keep = file.Hash, append(d.Keep, file)
+	}
+	d.Kind = Experiment
+	d.Content, err = Encode(record)
+	return d, err
+}
+
+// LoadExperiment returns what an experiment was made from. It checks no rights.
+func (s *Store) LoadExperiment(ctx context.Context, id string) (*StoredExperiment, error) {
+	version, err := one[Version](ctx, s.pool, "experiment", selectVersions, id)
 	if err != nil {
 		return nil, err
 	}
-	return record, checkFormat("experiment", record.Format)
+	record, err := Load[experimentRecord](ctx, s, version.Content)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkFormat("experiment", record.Format); err != nil {
+		return nil, err
+	}
+	inputs := experiment.Inputs{Name: record.Name, Text: record.Text, Files: map[string][]byte{}}
+	for name, hash := range record.Files {
+		data, err := Load[[]byte](ctx, s, hash)
+		if err != nil {
+			return nil, err
+		}
+		inputs.Files[name] = *data
+	}
+	return &StoredExperiment{inputs, record.Imported}, nil
 }
 
 // Progress returns how far an experiment has come. It checks no rights.
@@ -100,16 +133,13 @@ func halt(ctx context.Context, q querier, id string, state State, problem string
 
 // Resume sets the viewer's experiment running again, with at least the repetitions of a plan.
 func (s *Store) Resume(ctx context.Context, v Viewer, id string, plan *experiment.Plan) error {
-	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+	return s.withinQuota(ctx, v, func(tx pgx.Tx) error {
 		if _, err := own(ctx, tx, v, Experiment, id); err != nil {
 			return err
 		}
 		_, err := tx.Exec(ctx, `UPDATE experiments SET repetitions = greatest(repetitions, $2), runs = greatest(runs, $3) WHERE id = $1`,
 			id, plan.Repetitions, plan.Runs())
 		if err != nil {
-			return err
-		}
-		if err := checkQuota(ctx, tx, v.ID); err != nil {
 			return err
 		}
 		return resume(ctx, tx, v, id)
@@ -130,90 +160,4 @@ func resume(ctx context.Context, tx pgx.Tx, v Viewer, id string) error {
 		return fault.New(fault.Limit, "you have %d experiments running, which is the limit: wait for one to end, or cancel one", MaxRunningExperiments)
 	}
 	return err
-}
-
-// Reading says which of an experiment's results are wanted.
-type Reading struct {
-	Metrics  []string // nil for all
-	Groups   bool     // whether to read those metrics by group too, such as "mean_wait[user=U0]"
-	Failures bool     // whether to read why runs failed
-}
-
-// Results returns what there is of a plan's runs, as of one instant. It checks no rights.
-func (s *Store) Results(ctx context.Context, id string, plan *experiment.Plan, r Reading) (*experiment.Results, error) {
-	results := plan.NewResults()
-	snapshot := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
-	return results, pgx.BeginTxFunc(ctx, s.pool, snapshot, func(tx pgx.Tx) error {
-		if err := readMeasurements(ctx, tx, id, r, results); err != nil || !r.Failures {
-			return err
-		}
-		return readFailures(ctx, tx, id, results)
-	})
-}
-
-func readMeasurements(ctx context.Context, tx pgx.Tx, id string, r Reading, results *experiment.Results) error {
-	var names [][]byte
-	for _, name := range r.Metrics {
-		if names = append(names, []byte(name)); r.Groups {
-			names = append(names, []byte(name+"["))
-		}
-	}
-	rows, err := tx.Query(ctx, `
-		SELECT metric, first, data FROM measurements
-		WHERE experiment = $1 AND first < $2 AND ($3::bytea[] IS NULL OR metric = ANY($3)
-			OR substr(metric, 1, position('[' IN metric)) = ANY($3))`, id, results.Count, names)
-	if err != nil {
-		return err
-	}
-	var name, data []byte
-	var first int
-	_, err = pgx.ForEachRow(rows, []any{&name, &first, &data}, func() error {
-		column := experiment.ColumnOf(string(name), data)
-		// Repetitions may have been added since the plan was read.
-		count := min(len(column.Values), results.Count-first)
-		return results.Add(&experiment.Results{First: first, Count: count, Columns: []experiment.Column{column}})
-	})
-	return err
-}
-
-func readFailures(ctx context.Context, tx pgx.Tx, id string, results *experiment.Results) error {
-	rows, err := all[struct{ Failures []byte }](ctx, tx, `SELECT failures FROM batches WHERE experiment = $1 AND failures IS NOT NULL ORDER BY first`, id)
-	for _, row := range rows {
-		var failures []experiment.Failure
-		if err := json.Unmarshal(row.Failures, &failures); err != nil {
-			return err
-		}
-		for _, f := range failures {
-			if f.Run < results.Count {
-				results.Failures = append(results.Failures, f)
-			}
-		}
-	}
-	return err
-}
-
-// FirstFailure returns the first failed run of an experiment, or nil. It checks no rights.
-func (s *Store) FirstFailure(ctx context.Context, id string) (*experiment.Failure, error) {
-	rows, err := all[struct{ Failures []byte }](ctx, s.pool, `
-		SELECT failures FROM batches WHERE experiment = $1 AND failures IS NOT NULL ORDER BY first LIMIT 1`, id)
-	if err != nil || len(rows) == 0 {
-		return nil, err
-	}
-	var first [1]experiment.Failure
-	return &first[0], json.Unmarshal(rows[0].Failures, &first)
-}
-
-// Metrics names the metrics that some run of an experiment has. It checks no rights.
-func (s *Store) Metrics(ctx context.Context, id string) ([]metrics.Metric, error) {
-	rows, err := all[struct{ Name []byte }](ctx, s.pool, `SELECT DISTINCT metric FROM measurements WHERE experiment = $1`, id)
-	if err != nil {
-		return nil, err
-	}
-	var named experiment.Results // of no runs: it only puts the names in order
-	for _, row := range rows {
-		if err := named.Add(&experiment.Results{Columns: []experiment.Column{{Name: string(row.Name)}}}); err != nil {
-			return nil, err
-		}
-	}
-	return named.Metrics(), nil
 }

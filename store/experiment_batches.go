@@ -135,24 +135,13 @@ func assign(ctx context.Context, tx pgx.Tx, batches []Batch, enqueue Enqueue) er
 	return tx.SendBatch(ctx, &statements).Close()
 }
 
-// Assignment is what a worker needs to know of a batch's experiment.
-type Assignment struct {
-	Content     Hash
-	Repetitions int
-}
-
 // wanted picks the batches, with their experiments, that still wait for their jobs.
 const wanted = ` experiments.id = experiment AND items.id = experiment AND NOT done AND state = 'running' AND NOT binned `
 
-// Assignment returns what a job is to work on, or nil if it is wanted no more.
-func (s *Store) Assignment(ctx context.Context, job int64) (*Assignment, error) {
-	found, err := all[Assignment](ctx, s.pool, `
-		SELECT content, repetitions FROM batches, experiments, items, versions
-		WHERE job = $1 AND item = experiment AND number = version AND`+wanted, job)
-	if err != nil || len(found) == 0 {
-		return nil, err
-	}
-	return &found[0], nil
+// Assignment returns the repetitions of a job's experiment, if the job is still wanted.
+func (s *Store) Assignment(ctx context.Context, job int64) (repetitions int, isWanted bool, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT coalesce(max(repetitions), 0) FROM batches, experiments, items WHERE job = $1 AND`+wanted, job).Scan(&repetitions)
+	return repetitions, repetitions > 0, err
 }
 
 // Beat notes that a job is still at work, and reports whether it is still wanted.
@@ -177,12 +166,24 @@ func (s *Store) FinishBatch(ctx context.Context, b Batch, results *experiment.Re
 		if err := finish(ctx, tx, b, results); err != nil {
 			return err
 		}
+		if err := haltPastQuota(ctx, tx, b.Experiment); err != nil {
+			return err
+		}
 		if err := replenish(ctx, tx, b.Experiment, enqueue); err != nil {
 			return err
 		}
 		return tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM experiments WHERE id = $1 AND state = 'finished')`, b.Experiment).Scan(&finished)
 	})
 	return finished, err
+}
+
+// haltPastQuota stops an experiment whose owner has passed a quota.
+func haltPastQuota(ctx context.Context, tx pgx.Tx, id string) error {
+	owners, err := all[Member](ctx, tx, selectMembers+` WHERE users.id = (SELECT owner FROM items WHERE id = $1)`, id)
+	if err != nil || len(owners) == 0 || owners[0].passed() == "" {
+		return err
+	}
+	return halt(ctx, tx, id, Stopped, fmt.Sprintf("its results have passed your quota of %s: %s", owners[0].passed(), quotaAdvice))
 }
 
 func finish(ctx context.Context, tx pgx.Tx, b Batch, results *experiment.Results) (err error) {
@@ -205,9 +206,8 @@ func finish(ctx context.Context, tx pgx.Tx, b Batch, results *experiment.Results
 		c.Values = c.Values[:results.Count]
 		statements.Queue(`INSERT INTO measurements VALUES ($1, $2, $3, $4)`, b.Experiment, []byte(c.Name), b.First, c.Bytes())
 	}
-	statements.Queue(`
-		UPDATE experiments SET finished = finished + $2, state = CASE WHEN finished + $2 = runs THEN 'finished' ELSE state END
-		WHERE id = $1`, b.Experiment, results.Count)
+	statements.Queue(`UPDATE experiments SET finished = finished + $2 WHERE id = $1`, b.Experiment, results.Count)
+	statements.Queue(`UPDATE experiments SET state = 'finished', problem = '' WHERE id = $1 AND finished = runs`, b.Experiment)
 	statements.Queue(`UPDATE items SET size = size + $2 WHERE id = $1`, b.Experiment, 8*results.Count*len(results.Columns)+len(failures))
 	if err := tx.SendBatch(ctx, &statements).Close(); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strings"
@@ -45,9 +46,13 @@ type Item struct {
 	Link      string    `json:"link,omitempty" doc:"The secret of its read-only link, /shared/SECRET; only its owner is told."`
 	Binned    bool      `json:"binned"`
 	Content   Hash      `json:"-"`
+	Preset    []byte    `json:"-"` // see Draft
 }
 
 const idLength = 12
+
+// NewID returns an id for an item that is yet to be stored.
+func NewID() string { return strings.ToLower(rand.Text()[:idLength]) }
 
 // IsID reports whether text has the form of an item's id.
 func IsID(text string) bool {
@@ -57,7 +62,7 @@ func IsID(text string) bool {
 // selectItems reads the fields of Item for the user whose id is $1.
 const selectItems = `
 	SELECT items.id, kind, items.name, summary, version, updated, owner, users.name, owner = $1, shared,
-		CASE WHEN owner = $1 THEN coalesce(link, '') ELSE '' END, binned, content
+		CASE WHEN owner = $1 THEN coalesce(link, '') ELSE '' END, binned, content, preset
 	FROM items JOIN users ON users.id = owner JOIN versions ON item = items.id AND number = version`
 
 // Draft is what a new item, or a new version of one, holds.
@@ -67,6 +72,10 @@ type Draft struct {
 	Summary string
 	Content Content
 	Keep    []Content // others that must last as long as the item, such as a run's inputs
+
+	// These count only for a new item.
+	ID     string // from NewID, if another draft must name this one
+	Preset []byte // JSON that says how forms are filled in for the item
 }
 
 // Get returns an item that the viewer may see. An empty kind matches any.
@@ -99,17 +108,17 @@ func own(ctx context.Context, q querier, v Viewer, kind Kind, id string) (*Item,
 }
 
 // Create stores a new item for the viewer.
-func (s *Store) Create(ctx context.Context, v Viewer, d Draft) (item *Item, err error) {
-	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		item, err = create(ctx, tx, v, d)
-		return err
-	})
-	return item, err
+func (s *Store) Create(ctx context.Context, v Viewer, d Draft) (*Item, error) {
+	items, err := s.CreateAll(ctx, v, []Draft{d})
+	if err != nil {
+		return nil, err
+	}
+	return &items[0], nil
 }
 
 // CreateAll stores several new items, or none of them.
 func (s *Store) CreateAll(ctx context.Context, v Viewer, drafts []Draft) (items []Item, err error) {
-	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+	err = s.withinQuota(ctx, v, func(tx pgx.Tx) error {
 		for _, d := range drafts {
 			item, err := create(ctx, tx, v, d)
 			if err != nil {
@@ -127,8 +136,9 @@ func create(ctx context.Context, tx pgx.Tx, v Viewer, d Draft) (*Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	id := strings.ToLower(rand.Text()[:idLength])
-	if _, err := tx.Exec(ctx, `INSERT INTO items (id, owner, kind, name) VALUES ($1, $2, $3, $4)`, id, v.ID, d.Kind, name); err != nil {
+	id := cmp.Or(d.ID, NewID())
+	_, err = tx.Exec(ctx, `INSERT INTO items (id, owner, kind, name, preset) VALUES ($1, $2, $3, $4, $5)`, id, v.ID, d.Kind, name, d.Preset)
+	if err != nil {
 		return nil, err
 	}
 	return addVersion(ctx, tx, v, id, 1, d)
@@ -141,7 +151,7 @@ func (s *Store) Save(ctx context.Context, v Viewer, id string, base int, d Draft
 	if err != nil {
 		return nil, err
 	}
-	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+	err = s.withinQuota(ctx, v, func(tx pgx.Tx) error {
 		if _, err := own(ctx, tx, v, d.Kind, id); err != nil {
 			return err
 		}
@@ -172,7 +182,7 @@ func addVersion(ctx context.Context, tx pgx.Tx, v Viewer, id string, number int,
 	if err := keep(ctx, tx, id, d.Keep...); err != nil {
 		return nil, err
 	}
-	if err := charge(ctx, tx, v.ID, id); err != nil {
+	if err := measure(ctx, tx, id); err != nil {
 		return nil, err
 	}
 	return get(ctx, tx, v, "", id)
@@ -183,9 +193,4 @@ func (s *Store) SetSummary(ctx context.Context, id, summary string) error {
 	_, err := s.pool.Exec(ctx, `
 		UPDATE versions SET summary = $2 FROM items WHERE id = $1 AND item = id AND number = version`, id, storable(summary))
 	return err
-}
-
-// storable replaces what PostgreSQL's text cannot hold.
-func storable(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }

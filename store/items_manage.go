@@ -45,8 +45,7 @@ func (s *Store) Linked(ctx context.Context, secret string) (*Item, error) {
 	return one[Item](ctx, s.pool, "link", selectItems+` WHERE link = $2 AND NOT binned`, 0, storable(secret))
 }
 
-// Purge deletes for good one of the viewer's binned items or, with no id, all
-// of them. Contents that anything else needs stay.
+// Purge deletes for good one of the viewer's binned items or, with no id, all of them.
 func (s *Store) Purge(ctx context.Context, v Viewer, id string) error {
 	if id != "" {
 		item, err := s.Own(ctx, v, "", id)
@@ -57,13 +56,23 @@ func (s *Store) Purge(ctx context.Context, v Viewer, id string) error {
 			return fault.New(fault.Conflict, "only what is in the bin can be deleted for good")
 		}
 	}
+	return s.deleteWhere(ctx, `owner = $1 AND binned AND $2 IN (id, '')`, v, id)
+}
+
+// Delete deletes an item for good if it is the viewer's, whether or not it is binned.
+func (s *Store) Delete(ctx context.Context, v Viewer, id string) error {
+	return s.deleteWhere(ctx, `owner = $1 AND id = $2`, v, id)
+}
+
+// deleteWhere deletes some items, and those of their contents that nothing else needs.
+func (s *Store) deleteWhere(ctx context.Context, condition string, v Viewer, id string) error {
 	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		var freed []Hash
 		err := tx.QueryRow(ctx, `
-			WITH gone AS (DELETE FROM items WHERE owner = $1 AND binned AND $2 IN (id, '') RETURNING id)
+			WITH gone AS (DELETE FROM items WHERE `+condition+` RETURNING id)
 			SELECT array(
 				SELECT content FROM versions JOIN gone ON item = id UNION SELECT content FROM kept JOIN gone ON item = id)`,
-			v.ID, id).Scan(&freed)
+			v.ID, storable(id)).Scan(&freed)
 		if err != nil {
 			return err
 		}
@@ -116,5 +125,5 @@ func (s *Store) GetVersion(ctx context.Context, v Viewer, kind Kind, id string, 
 
 // Draft returns a draft that holds just what the item does.
 func (i *Item) Draft() Draft {
-	return Draft{Kind: i.Kind, Name: i.Name, Summary: i.Summary, Content: Stored(i.Content)}
+	return Draft{Kind: i.Kind, Name: i.Name, Summary: i.Summary, Content: Stored(i.Content), Preset: i.Preset}
 }

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -121,6 +122,27 @@ func TestQuotas(t *testing.T) {
 		}
 		s.purge(first)
 		s.ok(s.Create(t.Context(), s.owner, s.draft("second")))
+	}
+}
+
+func TestWritesAtOnceDoNotPassAQuota(t *testing.T) {
+	const quota = 3
+	s := newShelf(t)
+	if _, err := s.AlterUser(t.Context(), s.owner.ID, store.UserChange{QuotaItems: new(int64(quota))}); err != nil {
+		t.Fatal(err)
+	}
+	var writers sync.WaitGroup
+	for i := range 40 {
+		draft := s.draft(strconv.Itoa(i))
+		writers.Go(func() {
+			if _, err := s.Create(t.Context(), s.owner, draft); err != nil && fault.KindOf(err) != fault.Limit {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	if m, err := s.Member(t.Context(), s.owner.ID); err != nil || m.Items != quota {
+		t.Errorf("got %+v (%v)", m, err)
 	}
 }
 

@@ -41,29 +41,47 @@ func member(ctx context.Context, q querier, user int64) (*Member, error) {
 	return one[Member](ctx, q, "user", selectMembers+` WHERE users.id = $1`, user)
 }
 
-// charge counts an item's contents against its owner's quota. Each item counts
-// all that it needs, even what it shares with others on the disk.
-func charge(ctx context.Context, tx pgx.Tx, owner int64, item string) error {
+// measure sets the size with which an item counts against its owner's quota. Each
+// item counts all that it needs, even what it shares with others on the disk.
+func measure(ctx context.Context, tx pgx.Tx, item string) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE items SET size = (
 			SELECT sum(octet_length(data)) FROM contents
 			WHERE hash IN (SELECT content FROM versions WHERE item = $1 UNION SELECT content FROM kept WHERE item = $1))
 		WHERE id = $1`, item)
-	if err != nil {
-		return err
-	}
-	return checkQuota(ctx, tx, owner)
+	return err
 }
 
-func checkQuota(ctx context.Context, tx pgx.Tx, owner int64) error {
-	const advice = "delete some work and empty the bin, or ask an administrator for more"
-	switch m, err := member(ctx, tx, owner); {
-	case err != nil:
-		return err
-	case m.Items > m.QuotaItems:
-		return fault.New(fault.Limit, "this would pass your quota of %d items: %s", m.QuotaItems, advice)
-	case m.Bytes > m.QuotaBytes:
-		return fault.New(fault.Limit, "this would pass your quota of %s: %s", units.Show(float64(m.QuotaBytes), units.Bytes), advice)
+// withinQuota makes a change, unless it leaves the viewer past a quota.
+func (s *Store) withinQuota(ctx context.Context, v Viewer, change func(pgx.Tx) error) error {
+	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		// Changes that are made at once are counted in turn, so each sees those before it.
+		if _, err := tx.Exec(ctx, `SELECT FROM users WHERE id = $1 FOR NO KEY UPDATE`, v.ID); err != nil {
+			return err
+		}
+		m, err := member(ctx, tx, v.ID)
+		if err != nil {
+			return err
+		}
+		if passed := m.passed(); passed != "" {
+			return fault.New(fault.Limit, "this would pass your quota of %s: %s", passed, quotaAdvice)
+		}
+		return nil
+	})
+}
+
+const quotaAdvice = "delete some work and empty the bin, or ask an administrator for more"
+
+// passed names the quota that is passed, or is empty.
+func (u Usage) passed() string {
+	switch {
+	case u.Items > u.QuotaItems:
+		return units.Plural(int(u.QuotaItems), "item")
+	case u.Bytes > u.QuotaBytes:
+		return units.Show(float64(u.QuotaBytes), units.Bytes)
 	}
-	return nil
+	return ""
 }

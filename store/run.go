@@ -4,14 +4,12 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"schedlab/fault"
 	"schedlab/result"
 	"schedlab/scenario"
 )
 
-// recordFormat is the version of RunRecord and ExperimentRecord. Adding a field
+// recordFormat is the version of RunRecord and experimentRecord. Adding a field
 // to them, or to what they hold, needs no new version; changing a meaning does.
 const recordFormat = 1
 
@@ -42,6 +40,11 @@ type RunRecord struct {
 	Elapsed time.Duration
 }
 
+// Contents lists those of the testbed, the storage and the application. Any may be empty.
+func (r *RunRecord) Contents() []Hash {
+	return []Hash{r.Testbed.Content, r.Storage.Content, r.Application.Content}
+}
+
 // Input is one part of a run's scenario, as it was then.
 type Input struct {
 	Item    string `json:"item,omitempty" doc:"The id of the item that it came from, if any."`
@@ -53,22 +56,13 @@ type Input struct {
 // InputOf refers to an item's present version.
 func InputOf(item *Item) Input { return Input{item.ID, item.Name, item.Version, item.Content} }
 
-// CreateRun stores a run with the contents that its record names. If replaces
-// names a run of the viewer's that is not shared, that one moves to the bin.
-func (s *Store) CreateRun(ctx context.Context, v Viewer, d Draft, record *RunRecord, replaces string) (item *Item, err error) {
+// CreateRun stores a run. The draft must keep the contents that the record names.
+func (s *Store) CreateRun(ctx context.Context, v Viewer, d Draft, record *RunRecord) (_ *Item, err error) {
 	record.Format, d.Kind = recordFormat, Run
 	if d.Content, err = Encode(record); err != nil {
 		return nil, err
 	}
-	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		if item, err = create(ctx, tx, v, d); err != nil || replaces == "" {
-			return err
-		}
-		_, err := tx.Exec(ctx, `UPDATE items SET binned = true WHERE id = $1 AND owner = $2 AND kind = $3 AND NOT shared AND link IS NULL`,
-			storable(replaces), v.ID, Run)
-		return err
-	})
-	return item, err
+	return s.Create(ctx, v, d)
 }
 
 // LoadRun returns the record of a run's item.

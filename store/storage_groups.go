@@ -19,7 +19,7 @@ type Grouping struct {
 func (s *Store) SaveGrouping(ctx context.Context, table *Item, g *Grouping) error {
 	text, err := json.Marshal(g)
 	if err == nil {
-		_, err = s.Pool().Exec(ctx, `INSERT INTO storage_groups VALUES ($1, $2)
+		_, err = s.pool.Exec(ctx, `INSERT INTO storage_groups VALUES ($1, $2)
 			ON CONFLICT (id) DO UPDATE SET content = excluded.content`, table.ID, text)
 	}
 	return err
@@ -28,7 +28,7 @@ func (s *Store) SaveGrouping(ctx context.Context, table *Item, g *Grouping) erro
 // LoadGrouping returns what was last saved with a table, which may be of an older
 // version. If nothing was, its Version is 0.
 func (s *Store) LoadGrouping(ctx context.Context, table *Item) (*Grouping, error) {
-	rows, err := all[struct{ Text []byte }](ctx, s.Pool(), `SELECT content FROM storage_groups WHERE id = $1`, table.ID)
+	rows, err := all[struct{ Text []byte }](ctx, s.pool, `SELECT content FROM storage_groups WHERE id = $1`, table.ID)
 	g := &Grouping{}
 	if err == nil && len(rows) > 0 {
 		err = json.Unmarshal(rows[0].Text, g)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -113,21 +111,4 @@ func nameTaken(err error, name string) error {
 		return fault.At(fault.Place{Key: "name"}, "the name %q is taken", name)
 	}
 	return err
-}
-
-// MaxNameLength is the most characters in the name of a user, an item or a token.
-const MaxNameLength = 200
-
-func cleanName(name string) (string, error) {
-	name = strings.TrimSpace(name)
-	place := fault.Place{Key: "name"}
-	switch {
-	case name == "":
-		return "", fault.At(place, "give it a name")
-	case utf8.RuneCountInString(name) > MaxNameLength:
-		return "", fault.At(place, "a name has at most %d characters", MaxNameLength)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return "", fault.At(place, "a name is one line of printable text")
-	}
-	return name, nil
 }

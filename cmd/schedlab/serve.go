@@ -17,7 +17,6 @@ import (
 
 	"schedlab/fault"
 	"schedlab/handlers"
-	"schedlab/jobs"
 	"schedlab/plugins"
 	"schedlab/store"
 )
@@ -50,30 +49,28 @@ func serveCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *serveFlags) serve(ctx context.Context) (err error) {
-	config := handlers.Config{}
-	if config.PublicURL, err = parsePublicURL(f.url); err != nil {
+func (f *serveFlags) serve(ctx context.Context) error {
+	public, err := parsePublicURL(f.url)
+	if err != nil {
 		return err
 	}
-	if f.oidc.Issuer != "" {
-		config.OIDC, f.oidc.ClientSecret = &f.oidc, os.Getenv("OIDC_CLIENT_SECRET")
-	}
+	f.oidc.ClientSecret = os.Getenv("OIDC_CLIENT_SECRET")
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", f.addr)
 	if err != nil {
 		return fault.New(fault.Input, "%v; choose another address with --addr", err)
 	}
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
-	shared := config.PublicURL != nil || !address.IP.IsLoopback()
+	shared := public != nil || !address.IP.IsLoopback()
 	if err := plugins.Confinement(); shared && err != nil {
 		slog.Warn("this server is open to others and cannot confine users' code, so it runs only stock algorithms", "reason", err)
 	}
 
 	return f.database.host(ctx, withStore(ctx, func(db *store.Store) error {
-		return f.work.during(ctx, db, shared, func(runner *plugins.Runner, queue *jobs.Queue) error {
-			config.Store, config.Runner, config.Jobs = db, runner, queue
+		return f.work.during(ctx, db, shared, func(config handlers.Config) error {
+			config.PublicURL, config.OIDC = public, f.oidc
 			server := handlers.New(config)
-			if err := announce(ctx, server, cmp.Or(config.PublicURL, localURL(address))); err != nil {
+			if err := announce(ctx, server, cmp.Or(public, localURL(address))); err != nil {
 				return err
 			}
 			return serveUntilDone(ctx, listener, server)
