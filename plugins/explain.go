@@ -22,7 +22,11 @@ const (
 // explain words what went wrong with a job, if anything did, for its author.
 func (j job) explain(a answer, err error) error {
 	if over, ok := errors.AsType[overrun](err); ok {
-		return j.located("the algorithm "+j.limits.passed(over.limit)+j.advice(over.limit, a.mode), over.trace)
+		message := "the algorithm " + j.limits.passed(over.limit) + j.advice(over.limit, a.mode)
+		if a.excuse != "" && (over.limit == child.Time || a.mode == Interpret) {
+			message += ". " + a.excuse
+		}
+		return j.located(message, over.trace)
 	}
 	switch {
 	case err != nil:

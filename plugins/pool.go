@@ -13,27 +13,26 @@ const (
 	idlePerCore = 16
 )
 
-// pool keeps the idle children.
+// pool keeps the idle children. Some of them may have ended.
 type pool struct {
 	lock   sync.Mutex
 	idle   []*process // the longest idle first
 	closed bool
 }
 
-// take returns an idle child of a kind, or nil.
+// take returns a living child of a kind, or nil.
 func (pl *pool) take(k kind) *process {
-	return pl.remove(func(p *process) bool { return p.kind == k })
-}
-
-func (pl *pool) remove(wanted func(*process) bool) *process {
 	pl.lock.Lock()
 	defer pl.lock.Unlock()
-	for i, p := range slices.Backward(pl.idle) {
-		if wanted(p) {
-			pl.idle = slices.Delete(pl.idle, i, i+1)
-			p.expiry.Stop()
+	for i := len(pl.idle) - 1; i >= 0; i-- {
+		p := pl.idle[i]
+		if p.kind != k {
+			continue
+		}
+		if pl.idle = slices.Delete(pl.idle, i, i+1); p.allow(idleTime) {
 			return p
 		}
+		_ = p.stop() // it was idle for too long, or someone killed it
 	}
 	return nil
 }
@@ -42,27 +41,20 @@ func (pl *pool) remove(wanted func(*process) bool) *process {
 func (pl *pool) put(p *process) {
 	pl.lock.Lock()
 	defer pl.lock.Unlock()
-	p.expiry = time.AfterFunc(idleTime, func() {
-		if pl.remove(func(q *process) bool { return q == p }) != nil {
-			_ = p.stop() // it is killed
-		}
-	})
 	pl.idle = append(pl.idle, p)
-	for len(pl.idle) > idlePerCore*runtime.NumCPU() || pl.closed && len(pl.idle) > 0 {
-		pl.dropOldest()
-	}
-}
-
-func (pl *pool) dropOldest() {
-	pl.idle[0].expiry.Stop()
-	_ = pl.idle[0].stop() // it is killed
-	pl.idle = slices.Delete(pl.idle, 0, 1)
+	pl.trim()
 }
 
 func (pl *pool) close() {
 	pl.lock.Lock()
 	defer pl.lock.Unlock()
-	for pl.closed = true; len(pl.idle) > 0; {
-		pl.dropOldest()
+	pl.closed = true
+	pl.trim()
+}
+
+func (pl *pool) trim() {
+	for len(pl.idle) > idlePerCore*runtime.NumCPU() || pl.closed && len(pl.idle) > 0 {
+		_ = pl.idle[0].stop() // it is killed
+		pl.idle = slices.Delete(pl.idle, 0, 1)
 	}
 }

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"schedlab/fault"
-	"schedlab/plugins/compile"
 	"schedlab/scenario"
 )
 
@@ -55,24 +53,30 @@ func checkSize(files []file) error {
 	return nil
 }
 
+// programKey tells programs apart. Most have one file, which is not copied for it.
+type programKey struct {
+	first  file
+	others string
+}
+
 func (r *Runner) programOf(files []file) (*program, error) {
 	const remembered = 256
 	if err := checkSize(files); err != nil {
 		return nil, err
 	}
-	var key strings.Builder
-	for _, f := range files {
-		fmt.Fprintf(&key, "%q %d %s", f.Name, len(f.Text), f.Text)
+	var key programKey
+	if len(files) > 0 {
+		key = programKey{files[0], fmt.Sprintf("%q", files[1:])}
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	if r.programs[key.String()] == nil {
+	if r.programs[key] == nil {
 		if len(r.programs) == remembered {
 			clear(r.programs)
 		}
-		r.programs[key.String()] = &program{files: files}
+		r.programs[key] = &program{files: files}
 	}
-	return r.programs[key.String()], nil
+	return r.programs[key], nil
 }
 
 func (p *program) texts() []string {
@@ -122,67 +126,4 @@ func (r *Runner) analysisOf(ctx context.Context, j job) (*analysis, error) {
 		_ = p.stop() // it has nothing to run
 	}
 	return found, nil
-}
-
-// build is a compilation, under way or over.
-type build struct {
-	done chan struct{}
-	err  error
-}
-
-func (b *build) wait(ctx context.Context) error {
-	select {
-	case <-b.done:
-		return b.err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-// startBuild returns a program's one build, starting it if it must.
-func (r *Runner) startBuild(p *program) *build {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if p.build == nil {
-		b := &build{done: make(chan struct{})}
-		p.build = b
-		r.inBackground(func() {
-			defer close(b.done)
-			_, b.err = compile.Build(r.lifetime, p.analysis.Load().Rewritten)
-		})
-	}
-	return p.build
-}
-
-// awaitBuild reports whether a program could be built before ctx ended.
-func (r *Runner) awaitBuild(ctx context.Context, p *program) bool {
-	return Toolchain() && r.startBuild(p).wait(ctx) == nil
-}
-
-// isBuilt reports whether a build has succeeded.
-func (p *program) isBuilt() bool {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if p.build == nil {
-		return false
-	}
-	select {
-	case <-p.build.done:
-		return p.build.err == nil
-	default:
-		return false
-	}
-}
-
-// compiled returns the path of the compiled program.
-func (r *Runner) compiled(ctx context.Context, p *program) (string, error) {
-	if err := compile.Available(); err != nil {
-		return "", fault.New(fault.Input, "compiling needs the Go toolchain (%v): install it, or use --mode interpret", err)
-	}
-	err := r.startBuild(p).wait(ctx)
-	if rejection, ok := errors.AsType[*compile.RejectionError](err); ok {
-		return "", p.rejected(rejection.Output)
-	}
-	// The cache has it, unless the build failed for a passing reason or has since been pruned.
-	return compile.Build(ctx, p.analysis.Load().Rewritten)
 }

@@ -1,7 +1,6 @@
 package plugins
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,11 +11,7 @@ import (
 
 	"schedlab/algorithms"
 	"schedlab/broker"
-	"schedlab/fault"
-	"schedlab/plugins/child"
 	"schedlab/plugins/compile"
-	"schedlab/plugins/confine"
-	"schedlab/plugins/interpret"
 	"schedlab/result"
 	"schedlab/scenario"
 	"schedlab/simengine"
@@ -32,7 +27,7 @@ type Runner struct {
 	background sync.WaitGroup
 
 	lock     sync.Mutex
-	programs map[string]*program
+	programs map[programKey]*program
 }
 
 // Outcome is what a run gave.
@@ -46,7 +41,7 @@ type Outcome struct {
 
 // NewRunner returns a Runner, which must be closed.
 func NewRunner(options Options) *Runner {
-	r := &Runner{options: options, programs: map[string]*program{}}
+	r := &Runner{options: options, programs: map[programKey]*program{}}
 	r.lifetime, r.end = context.WithCancel(context.Background())
 	return r
 }
@@ -151,153 +146,4 @@ func Check(ctx context.Context, alg scenario.Algorithm, options Options) ([]brok
 	r := NewRunner(options)
 	defer r.Close()
 	return r.Check(ctx, alg)
-}
-
-// job is a request, and the program that is to answer it.
-type job struct {
-	*program
-	request child.Request
-	limits  Limits
-}
-
-// answer is a child's reply, and how it came about.
-type answer struct {
-	child.Reply
-	mode    Mode
-	elapsed time.Duration
-	overran bool
-}
-
-func (r *Runner) ask(ctx context.Context, files []file, s *scenario.Resolved, alg scenario.Algorithm) (answer, error) {
-	if r.options.MustConfine && len(files) > 0 {
-		if err := confine.Available(); err != nil {
-			return answer{}, fault.New(fault.Forbidden, "this server is open to others, so it runs users' code only confined: %v", err)
-		}
-	}
-	p, err := r.programOf(files)
-	if err != nil {
-		return answer{}, err
-	}
-	limits := r.options.Limits.of(s)
-	j := job{p, child.Request{
-		Scenario: s, Algorithm: alg, Sources: p.texts(), Time: limits.Time, Memory: limits.Memory, Log: limits.Log,
-	}, limits}
-	a, err := r.choose(ctx, j)
-	if a.mode == Interpret && a.Error != nil && interpret.IsVague(a.Error.Error()) {
-		a.Error = r.sharpen(ctx, j, a)
-	}
-	_, a.overran = errors.AsType[overrun](err)
-	return a, j.explain(a, err)
-}
-
-// sharpen repeats a failed job guarded, unless that takes long, for a better message.
-func (r *Runner) sharpen(ctx context.Context, j job, vague answer) *fault.Error {
-	const most = 5 * time.Second
-	j.request.Time = min(j.request.Time, most)
-	again, err := r.do(ctx, j, guarded)
-	if err == nil && again.Error != nil && slices.Equal(j.places(again.Trace), j.places(vague.Trace)) {
-		return again.Error
-	}
-	return vague.Error
-}
-
-// choose does a job in the mode that the options and the source allow.
-func (r *Runner) choose(ctx context.Context, j job) (answer, error) {
-	if len(j.files) == 0 {
-		return r.do(ctx, j, Stock)
-	}
-	found, err := r.analysisOf(ctx, j)
-	mode := r.options.Mode
-	switch {
-	case err != nil:
-		return answer{}, err
-	case len(found.Errors) > 0:
-		return answer{}, &fault.Error{Kind: fault.Input, Problems: found.Errors}
-	case len(found.Refusals) > 0 && (mode == Interpret || !Toolchain()):
-		return answer{}, &fault.Error{Kind: fault.Input, Problems: found.Refusals}
-	case mode == Interpret:
-		return r.do(ctx, j, Interpret)
-	case mode == Compile || len(found.Refusals) > 0 || j.isBuilt():
-		return r.do(ctx, j, Compile)
-	}
-	return r.race(ctx, j)
-}
-
-var errBuilt = errors.New("the compiled program is ready")
-
-// race interprets a job, and starts a build when its patience ends. If the build
-// is ready first, or the interpreter runs out of time, stack or memory, the
-// compiled program starts the job again.
-func (r *Runner) race(ctx context.Context, j job) (answer, error) {
-	interpreting, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	impatience := time.AfterFunc(patience-time.Duration(j.interpreted.Load()), func() {
-		if r.awaitBuild(interpreting, j.program) {
-			stop(errBuilt)
-		}
-	})
-	deadline := time.Now().Add(j.limits.Time)
-	a, err := r.do(interpreting, j, Interpret)
-	if time.Duration(j.interpreted.Add(int64(a.elapsed))) < patience {
-		impatience.Stop()
-	}
-	over, isOver := errors.AsType[overrun](err)
-	isCramped := isOver && over.limit != child.Log
-	if isReady := errors.Is(err, errBuilt) || isCramped && r.awaitBuild(ctx, j.program); !isReady {
-		return a, cmp.Or(context.Cause(ctx), err)
-	}
-	// An endless loop must not take its limit twice, nor a slow build leave the job no time.
-	j.request.Time = max(time.Until(deadline), j.limits.Time/3)
-	return r.do(ctx, j, Compile)
-}
-
-// do has a child answer a job, in one mode.
-func (r *Runner) do(ctx context.Context, j job, mode Mode) (answer, error) {
-	const grace = 2 * time.Second // for the child to say where it was
-	a := answer{mode: mode}
-	p, err := r.process(ctx, kind{j.program, mode, j.limits.Memory})
-	if err != nil {
-		return a, err
-	}
-	isLarge := sizeOf(j.request.Scenario) >= sizeStep
-	if isLarge {
-		confine.Widen(p.requests)
-		confine.Widen(p.replies)
-	}
-	started := time.Now()
-	err = exchange(ctx, p, j.request.Time+grace, &j.request, &a.Reply)
-	a.elapsed = time.Since(started)
-	switch {
-	case err != nil:
-		a.Reply = child.Reply{}
-	case a.Limit != child.NoLimit:
-		_ = p.stop() // it is exiting
-		err = overrun{a.Limit, a.Trace}
-	case isLarge:
-		r.inBackground(func() { _ = p.stop() }) // its memory is worth more than its start
-	default:
-		r.idle.put(p)
-	}
-	return a, err
-}
-
-// process returns an idle child, or starts one.
-func (r *Runner) process(ctx context.Context, k kind) (*process, error) {
-	for p := r.idle.take(k); p != nil; p = r.idle.take(k) {
-		select {
-		case <-p.ended: //nolint:errcheck // someone killed it; how does not matter
-			_ = p.stop()
-		default:
-			return p, nil
-		}
-	}
-	if k.mode != Compile {
-		p, _, err := startInterpreter(ctx, k)
-		return p, err
-	}
-	path, err := r.compiled(ctx, k.program)
-	if err != nil {
-		return nil, err
-	}
-	return startProcess(k, path)
 }

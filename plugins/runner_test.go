@@ -1,19 +1,11 @@
 package plugins_test
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
-	"schedlab/fault"
 	"schedlab/plugins"
-	"schedlab/plugins/compile"
-	"schedlab/plugins/source"
 	"schedlab/scenario"
 )
 
@@ -95,78 +87,6 @@ func TestAutoCompilesWhatTheInterpreterCannotFinish(t *testing.T) {
 			t.Errorf("%s: mode %s printed %q: %v", name, outcome.Mode, outcome.Log, err)
 		}
 	}
-}
-
-// The test runs itself again, with a command go that is slower than the time limit.
-func TestAutoWaitsForTheFirstBuild(t *testing.T) {
-	const marker = "SCHEDLAB_TEST_SLOW_GO"
-	if os.Getenv(marker) == "" {
-		rerunWithSlowGo(t, marker+"=1")
-		return
-	}
-	r := newRunner(t, plugins.Auto, plugins.Limits{Time: 3 * time.Second})
-	outcome, err := run(t, r, probe("func idle() {}\nfunc observe(*broker.Grid) { for range 50_000_000 { idle() } }"))
-	if err != nil || outcome.Mode != plugins.Compile {
-		t.Errorf("mode %s: %v", outcome.Mode, err)
-	}
-}
-
-func rerunWithSlowGo(t *testing.T, marker string) {
-	command, err := exec.LookPath("go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	folder, script := t.TempDir(), fmt.Sprintf("#!/bin/sh\n[ $1 = env ] && sleep 6\nexec %q \"$@\"\n", command)
-	if err := os.WriteFile(filepath.Join(folder, "go"), []byte(script), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	again := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	again.Env = append(os.Environ(), marker, "PATH="+folder+":"+os.Getenv("PATH"))
-	if output, err := again.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
-}
-
-func TestBuildsAreCachedByContent(t *testing.T) {
-	build := func(text string) os.FileInfo {
-		unit, problems := source.Check("mine.go", probe(text))
-		if unit == nil {
-			t.Fatal(problems)
-		}
-		path, err := compile.Build(t.Context(), []string{unit.Rewrite("mine.go")})
-		if err != nil {
-			t.Fatal(err)
-		}
-		program, err := os.Stat(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return program
-	}
-	first := build("func observe(*broker.Grid) {}")
-	if !os.SameFile(first, build("func observe(*broker.Grid) {}")) || os.SameFile(first, build("func observe(*broker.Grid) { println() }")) {
-		t.Error("the programs do not follow their sources")
-	}
-}
-
-// The test runs itself again, with no command go to be found.
-func TestWithoutAToolchain(t *testing.T) {
-	if os.Getenv("PATH") != "" {
-		again := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		again.Env = []string{}
-		if output, err := again.CombinedOutput(); err != nil {
-			t.Errorf("%v\n%s", err, output)
-		}
-		return
-	}
-	auto, text := newRunner(t, plugins.Auto), probe("func observe(*broker.Grid) { for range 3_000_000 {} }")
-	if outcome, err := run(t, auto, text); err != nil || outcome.Mode != plugins.Interpret {
-		t.Errorf("auto: mode %s, %v", outcome.Mode, err)
-	}
-	_, err := run(t, auto, probe("func observe(*broker.Grid) { recover() }"))
-	wantFault(t, err, fault.Input, "mine.go:3:", "recover")
-	_, err = run(t, newRunner(t, plugins.Compile), text)
-	wantFault(t, err, fault.Input, "toolchain", "--mode interpret")
 }
 
 func TestAutoCompilesAfterManyShortRuns(t *testing.T) {

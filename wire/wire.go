@@ -3,18 +3,14 @@
 //
 // It follows a type by reflection, unexported fields included, and copies
 // whatever holds no pointers as it lies in memory. So the bytes are for a
-// program that has the same Layout for the type, and since they include padding,
+// program that was built from the same source, and since they include padding,
 // equal values need not give equal bytes. Types may hold numbers, booleans,
 // strings, arrays, slices, maps, structs and pointers; none may contain itself.
 package wire
 
 import (
 	"bufio"
-	"bytes"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"reflect"
 	"unsafe"
@@ -49,37 +45,4 @@ func Read[T any](r io.Reader, v *T, limit int64) error {
 	*v = *new(T)
 	d.value(planOf(reflect.TypeFor[T]()), unsafe.Pointer(v))
 	return d.err
-}
-
-// Marshal returns the bytes that Write writes.
-func Marshal[T any](v *T) []byte {
-	var b bytes.Buffer
-	_ = Write(&b, v) // a Buffer takes all that it is given
-	return b.Bytes()
-}
-
-// Layout is a fingerprint of how T is written. Keep it beside stored bytes: it
-// changes with T's fields and with the machine's word size and byte order.
-func Layout[T any]() string {
-	sum := sha256.New()
-	_, _ = sum.Write(binary.NativeEndian.AppendUint16(nil, 1))
-	describe(sum, reflect.TypeFor[T]())
-	return fmt.Sprintf("%x", sum.Sum(nil)[:8])
-}
-
-func describe(w io.Writer, t reflect.Type) {
-	_, _ = fmt.Fprint(w, "(", t.Kind(), t.Size())
-	switch t.Kind() {
-	case reflect.Struct:
-		for f := range t.Fields() {
-			_, _ = fmt.Fprint(w, f.Name)
-			describe(w, f.Type)
-		}
-	case reflect.Map:
-		describe(w, t.Key())
-		describe(w, t.Elem())
-	case reflect.Array, reflect.Slice, reflect.Pointer:
-		describe(w, t.Elem())
-	}
-	_, _ = fmt.Fprint(w, ")")
 }

@@ -35,7 +35,7 @@ func newSample(tasks int) *sample {
 
 func TestRoundTrip(t *testing.T) {
 	want, got := newSample(5000), newSample(3)
-	if err := wire.Read(bytes.NewReader(wire.Marshal(want)), got, 1<<20); err != nil {
+	if err := wire.Read(bytes.NewReader(marshal(want)), got, 1<<20); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -44,14 +44,14 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func TestLimit(t *testing.T) {
-	err := wire.Read(bytes.NewReader(wire.Marshal(newSample(5000))), new(sample), 100_000)
+	err := wire.Read(bytes.NewReader(marshal(newSample(5000))), new(sample), 100_000)
 	if !errors.Is(err, wire.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestCutOffBytesAreRefused(t *testing.T) {
-	data := wire.Marshal(newSample(3))
+	data := marshal(newSample(3))
 	for n := range data {
 		if wire.Read(bytes.NewReader(data[:n]), new(sample), 1<<20) == nil {
 			t.Fatalf("read %d of %d bytes as a whole value", n, len(data))
@@ -62,13 +62,13 @@ func TestCutOffBytesAreRefused(t *testing.T) {
 func TestDamagedBytesAreRefusedOrWellFormed(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		data := wire.Marshal(newSample(3))
+		data := marshal(newSample(3))
 		data[random.IntN(len(data))] = byte(random.Uint32())
 		var got sample
 		if wire.Read(bytes.NewReader(data), &got, 1<<16) != nil {
 			continue
 		}
-		if err := wire.Read(bytes.NewReader(wire.Marshal(&got)), new(sample), 1<<16); err != nil {
+		if err := wire.Read(bytes.NewReader(marshal(&got)), new(sample), 1<<16); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -77,16 +77,16 @@ func TestDamagedBytesAreRefusedOrWellFormed(t *testing.T) {
 	}
 }
 
-func TestLayoutFollowsFields(t *testing.T) {
-	if wire.Layout[struct{ A, B int }]() == wire.Layout[struct{ B, A int }]() {
-		t.Error("swapped fields have one layout")
-	}
+func marshal[T any](v *T) []byte {
+	var b bytes.Buffer
+	_ = wire.Write(&b, v) // a Buffer takes all that it is given
+	return b.Bytes()
 }
 
 func BenchmarkMillionTasks(b *testing.B) {
 	s := newSample(1e6)
 	var pipe bytes.Buffer
-	b.SetBytes(int64(len(wire.Marshal(s))))
+	b.SetBytes(int64(len(marshal(s))))
 	for b.Loop() {
 		if err := errors.Join(wire.Write(&pipe, s), wire.Read(&pipe, new(sample), 1<<30)); err != nil {
 			b.Fatal(err)

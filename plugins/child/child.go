@@ -29,7 +29,7 @@ import (
 type Request struct {
 	Scenario  *scenario.Resolved
 	Algorithm scenario.Algorithm
-	Sources   []string // the texts of the child's programs, in order
+	Sources   []string // the texts of the child's programs, in order; only its first request has them
 	Time      time.Duration
 	Memory    int64 // bytes
 	Log       int64 // bytes
@@ -77,6 +77,7 @@ var In = bufio.NewReaderSize(os.Stdin, 64<<10)
 var (
 	out      = bufio.NewWriterSize(os.Stdout, 64<<10)
 	programs []Program
+	sources  []string
 )
 
 // Serve answers requests until its parent has no more, and then exits.
@@ -90,10 +91,11 @@ func Serve(loaded ...Program) {
 		if wire.Read(In, &request, 1<<62) != nil {
 			os.Exit(0)
 		}
+		sources = append(sources, request.Sources...)
 		guest.Begin(seedOf(request.Scenario), request.Log, func() { Abort(Log) })
-		stop := watch(request)
+		watch(&request)
 		reply := answer(request)
-		stop()
+		watch(nil)
 		send(reply)
 	}
 }
@@ -114,7 +116,7 @@ func send(reply Reply) {
 
 func answer(request Request) (reply Reply) {
 	var err error
-	if find := finder(request.Sources); request.Scenario == nil {
+	if find := finder(); request.Scenario == nil {
 		reply.Params, err = declared(request.Algorithm, find)
 	} else {
 		reply.Result, err = simengine.Run(context.Background(), request.Scenario, request.Algorithm, find)
@@ -139,7 +141,7 @@ func answer(request Request) (reply Reply) {
 
 // finder finds the algorithms of one run. A program is reset as its first broker
 // is made, where a panic is the run's own.
-func finder(sources []string) simengine.Finder {
+func finder() simengine.Finder {
 	isReset := make([]bool, len(sources))
 	return func(a scenario.Algorithm) (broker.Factory, error) {
 		at := slices.Index(sources, a.Source)

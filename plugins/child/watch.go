@@ -16,7 +16,12 @@ const watchPeriod = 25 * time.Millisecond
 
 var (
 	parent = os.Getppid()
-	ending sync.Mutex // held by whichever of the run and the watchdog is replying
+	ending sync.Mutex // held by whichever of the run and the watchdog is replying, and for what follows
+
+	running     *Request // or nil
+	deadline    time.Time
+	memoryLimit int64
+	isWatching  bool // the watchdog will look again
 )
 
 // Abort tells the parent that the run has passed a limit, and exits.
@@ -31,37 +36,39 @@ func abort(limit Limit) {
 	os.Exit(0)
 }
 
-var memoryLimit int64
-
-func watch(request Request) (stop func()) {
+// watch tells the watchdog of the request that is under way, or that none is. The
+// watchdog stays awake between runs that follow closely, since waking it is slow.
+func watch(request *Request) {
+	ending.Lock()
+	defer ending.Unlock()
+	if running = request; request == nil {
+		return
+	}
+	deadline = time.Now().Add(request.Time)
 	if memoryLimit != request.Memory {
 		memoryLimit = request.Memory
 		debug.SetMemoryLimit(memoryLimit / 4 * 3)
 	}
-	deadline := time.Now().Add(request.Time)
-	var timer *time.Timer
+	if !isWatching {
+		isWatching = true
+		time.AfterFunc(watchPeriod, look)
+	}
+}
+
+func look() {
 	ending.Lock()
 	defer ending.Unlock()
-	timer = time.AfterFunc(watchPeriod, func() {
-		ending.Lock()
-		defer ending.Unlock()
-		switch {
-		case timer == nil:
-			return
-		case os.Getppid() != parent:
-			os.Exit(1)
-		case time.Now().After(deadline):
-			abort(Time)
-		case memoryInUse() > uint64(request.Memory/10*9):
-			abort(Memory)
-		}
-		timer.Reset(watchPeriod)
-	})
-	return func() {
-		ending.Lock()
-		defer ending.Unlock()
-		timer.Stop()
-		timer = nil
+	switch {
+	case running == nil:
+		isWatching = false
+	case os.Getppid() != parent:
+		os.Exit(1)
+	case time.Now().After(deadline):
+		abort(Time)
+	case memoryInUse() > uint64(memoryLimit/10*9):
+		abort(Memory)
+	default:
+		time.AfterFunc(watchPeriod, look)
 	}
 }
 

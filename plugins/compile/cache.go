@@ -2,18 +2,33 @@ package compile
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 )
 
-// How many of the most recently used entries the cache keeps.
-const (
-	keptKits     = 6 // each has two entries
-	keptPrograms = 200
+// shelf is a folder of the cache, which keeps its most recently used entries.
+//
+// An entry is a folder that is made among the drafts and then renamed, and it
+// leaves in the same way. So processes can share the cache, and be killed at any time.
+type shelf struct {
+	name  string
+	kept  int
+	inUse time.Duration // for so long after it was fetched, an entry is kept in any case
+}
+
+var (
+	modules  = shelf{"modules", 3, 10 * time.Minute} // of 1 MB
+	kits     = shelf{"kits", 3, 10 * time.Minute}    // of 40 MB
+	programs = shelf{"programs", 64, 0}              // of 4 MB
 )
+
+// abandoned is the age at which a draft is taken to be that of a process that was killed.
+const abandoned = 30 * time.Minute
 
 // digest names an entry after all that it is made from.
 func digest(parts ...string) string {
@@ -24,23 +39,23 @@ func digest(parts ...string) string {
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }
 
-// cached returns a folder of the cache, which fill makes if it is not there. It
-// appears whole or not at all, so processes can share the cache.
-func cached(shelf, name string, kept int, fill func(draft string) error) (string, error) {
-	root, err := os.UserCacheDir()
+// entry returns the folder that has a name, which fill makes if it is not there.
+func (s shelf) entry(name string, fill func(draft string) error) (string, error) {
+	cache, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("no folder for compiled algorithms: %w", err)
-	}
-	shelf = filepath.Join(root, "schedlab", shelf)
-	folder := filepath.Join(shelf, name)
-	if os.Chtimes(folder, time.Now(), time.Now()) == nil {
-		return folder, nil
-	}
-	if err := os.MkdirAll(shelf, 0o700); err != nil {
 		return "", err
 	}
-	prune(shelf, kept)
-	draft, err := os.MkdirTemp(shelf, "draft")
+	root := filepath.Join(cache, "schedlab")
+	folder, drafts := filepath.Join(root, s.name, name), filepath.Join(root, "drafts")
+	if isWhole(folder) {
+		_ = os.Chtimes(folder, time.Now(), time.Now()) // or it is pruned sooner
+		return folder, nil
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(folder), 0o700), os.MkdirAll(drafts, 0o700)); err != nil {
+		return "", err
+	}
+	s.prune(filepath.Dir(folder), drafts)
+	draft, err := os.MkdirTemp(drafts, "")
 	if err != nil {
 		return "", err
 	}
@@ -48,25 +63,76 @@ func cached(shelf, name string, kept int, fill func(draft string) error) (string
 	if err := fill(draft); err != nil {
 		return "", err
 	}
-	_ = os.Rename(draft, folder) // it fails if another process was first
-	_, err = os.Stat(folder)
-	return folder, err
+	return folder, publish(draft, folder)
 }
 
-// prune removes old entries, but none that may be in use. It may fail without harm.
-func prune(shelf string, kept int) {
-	const inUse = 10 * time.Minute
-	entries, _ := os.ReadDir(shelf)
-	var all []os.FileInfo
+// seal is an empty file whose name is the size of the others in an entry. It
+// shows if they were cut short by a power cut, or removed by a cleaner.
+func seal(folder string) string {
+	var size int64
+	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			size += info.Size()
+		}
+		return err
+	}) // after an error the size is wrong, which is the answer
+	return filepath.Join(folder, fmt.Sprint(size, ".size"))
+}
+
+func isWhole(folder string) bool {
+	_, err := os.Stat(seal(folder))
+	return err == nil
+}
+
+// publish makes a draft an entry, unless another process has been first.
+func publish(draft, folder string) error {
+	if err := os.WriteFile(seal(draft), nil, 0o600); err != nil {
+		return err
+	}
+	if os.Rename(draft, folder) == nil || isWhole(folder) {
+		return nil
+	}
+	discard(folder, draft+"-damaged")
+	if err := os.Rename(draft, folder); err != nil && !isWhole(folder) {
+		return err
+	}
+	return nil
+}
+
+// discard removes an entry by way of another name. It may fail without harm.
+func discard(folder, as string) {
+	_ = os.Rename(folder, as)
+	_ = os.RemoveAll(as)
+}
+
+// prune makes room for one more entry, and removes abandoned drafts.
+func (s shelf) prune(folder, drafts string) {
+	entries := newestFirst(folder)
+	for _, entry := range entries[min(s.kept-1, len(entries)):] {
+		if time.Since(entry.ModTime()) > s.inUse {
+			discard(filepath.Join(folder, entry.Name()), filepath.Join(drafts, entry.Name()))
+		}
+	}
+	for _, draft := range newestFirst(drafts) {
+		if time.Since(draft.ModTime()) > abandoned {
+			_ = os.RemoveAll(filepath.Join(drafts, draft.Name()))
+		}
+	}
+}
+
+// newestFirst lists what it can of a folder.
+func newestFirst(folder string) []fs.FileInfo {
+	entries, _ := os.ReadDir(folder)
+	var list []fs.FileInfo
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
-			all = append(all, info)
+			list = append(list, info)
 		}
 	}
-	slices.SortFunc(all, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, info := range all[min(kept, len(all)):] {
-		if time.Since(info.ModTime()) > inUse {
-			_ = os.RemoveAll(filepath.Join(shelf, info.Name()))
-		}
-	}
+	slices.SortFunc(list, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	return list
 }

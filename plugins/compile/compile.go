@@ -52,7 +52,7 @@ func Build(ctx context.Context, files []string) (string, error) {
 	}
 	main := mainFile(len(files))
 	name := digest(slices.Concat([]string{t.kitName(), main}, userFlags, files)...)
-	folder, err := cached("programs", name, keptPrograms, func(draft string) error {
+	folder, err := programs.entry(name, func(draft string) error {
 		kit, err := t.kit(ctx)
 		if err != nil {
 			return err
@@ -61,6 +61,9 @@ func Build(ctx context.Context, files []string) (string, error) {
 		defer cancel()
 		return build{t, kit, draft}.all(ctx, files, main)
 	})
+	if _, isRejection := errors.AsType[*RejectionError](err); err != nil && !isRejection {
+		return "", fmt.Errorf("building in the cache of compiled algorithms: %w", err)
+	}
 	return filepath.Join(folder, programName), err
 }
 
@@ -116,8 +119,8 @@ func (b build) tool(ctx context.Context, name string, args ...string) error {
 		return context.Cause(ctx)
 	case confine.OutOfMemory(complaints):
 		return &RejectionError{fmt.Sprintf("compiling needed more than the limit of %d MiB of memory", MaxMemory>>20)}
-	case name == "compile" && printed != "":
+	case name == "compile" && strings.Contains(printed, ".go:"): // and not a full disk
 		return &RejectionError{printed}
 	}
-	return errors.Join(fmt.Errorf("%s: %w", name, err), errors.New(printed+complaints))
+	return fmt.Errorf("%s: %w: %s", name, err, strings.TrimSpace(printed+complaints))
 }

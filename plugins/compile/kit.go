@@ -73,9 +73,9 @@ func (t *toolchain) kit(ctx context.Context) (string, error) {
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	}
-	return cached("kits", t.kitName(), keptKits, func(draft string) error {
+	return kits.entry(t.kitName(), func(draft string) error {
 		// The module keeps its path, so that Go's cache keeps what an interrupted build did.
-		module, err := cached("kits", "source-"+sourcesDigest(), keptKits, WriteModule)
+		module, err := modules.entry(sourcesDigest(), WriteModule)
 		if err != nil {
 			return err
 		}
