@@ -18,6 +18,9 @@ func openRunPage(c *client, id string) {
 	call[gantt.Page](c, "GET", "/api/runs/"+id+"/tasks", nil)
 }
 
+// forgetRuns leaves the server as it is after a restart.
+func (s *site) forgetRuns() { s.runs = New(s.Config).runs }
+
 func BenchmarkRunToGanttChart(b *testing.B) {
 	c := newSite(b).user("owner")
 	request := keepScenario(c, "paper", figure10(b))
@@ -46,7 +49,7 @@ func BenchmarkOpenMillionTasks(b *testing.B) {
 	}
 	id := call[RunAnswer](c, "POST", "/api/runs", keepScenario(c, "large", s)).ID
 	for b.Loop() {
-		site.runs = New(site.Config).runs // as after a restart
+		site.forgetRuns()
 		openRunPage(c, id)
 	}
 }

@@ -71,7 +71,7 @@ func (s *site) user(name string) *client {
 }
 
 // browser opens the home page in Chromium, signed in as the client's user.
-func (c *client) browser(t *testing.T) *browsertest.Browser {
+func (c *client) browser(t testing.TB) *browsertest.Browser {
 	t.Helper()
 	path, err := SignInPath(t.Context(), c.site.Store, &c.User)
 	if err != nil {

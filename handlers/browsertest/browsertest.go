@@ -26,13 +26,13 @@ const patience = 60 * time.Second
 // Browser is one tab. Its methods take CSS selectors, wait for what they need,
 // and end the test if it does not come.
 type Browser struct {
-	t    *testing.T
+	t    testing.TB
 	tab  context.Context //nolint:containedctx // chromedp names a tab by its context.
 	base string
 }
 
 // Open starts a browser for the server at base.
-func Open(t *testing.T, base string) *Browser {
+func Open(t testing.TB, base string) *Browser {
 	t.Helper()
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.WindowSize(1360, 900), chromedp.DisableGPU, chromedp.Flag("force-prefers-reduced-motion", true), // or a click can miss while the page scrolls
