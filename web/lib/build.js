@@ -9,11 +9,10 @@ const scripts = ["codemirror", "echarts", "tabulator"];
 
 // Names from Tabler Icons.
 const icons = `
-  alert-triangle arrow-back-up arrow-right arrows-diff book chart-bar chart-line check chevron-down chevron-left
-  chevron-right clipboard code columns copy database dice download file-import flask git-fork help history home
-  info-circle key link list-details lock login logout pencil player-pause player-play player-stop plus refresh
-  route search server settings share sun-moon swords table target timeline trash upload user users wand x
-  zoom-in zoom-out zoom-reset
+  alert-triangle arrow-back-up arrows-diff arrows-sort book chart-line check chevron-down chevron-left
+  chevron-right clipboard code columns copy database dice download flask history home info-circle list-details
+  login logout pencil player-play player-stop plus refresh route search server share sun-moon swords timeline trash
+  upload user users x
 `.trim().split(/\s+/);
 
 rmSync(out, { recursive: true, force: true });
