@@ -59,7 +59,7 @@ func accessTable() map[string]access {
 		add(access{rule: members}, "GET "+path, "GET "+path+"/new", "POST /api"+path)
 		add(access{rule: readers, kind: kind}, "GET "+path+"/{id}")
 		if kind.Editable() && kind != store.Algorithm {
-			add(access{rule: members}, "POST /api"+path+"/rows")
+			add(access{rule: members}, "POST /api"+path+"/rows", "POST /api"+path+"/search")
 			add(access{rule: readers, kind: kind}, "GET /api"+path+"/{id}/sheets", "GET /api"+path+"/{id}/sheets/{sheet}/{page}")
 			add(access{rule: owners, kind: kind, body: `{"name": "saved", "version": 1}`}, "PUT /api"+path+"/{id}")
 		}

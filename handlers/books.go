@@ -87,6 +87,7 @@ func (k bookKind[T]) routes() {
 	endpoint(k.Server, "GET /api"+path+"/{id}/sheets", "Describe the "+noun+"'s sheets", k.outline)
 	endpoint(k.Server, "GET /api"+path+"/{id}/sheets/{sheet}/{page}", "Read a page of the "+noun+"'s rows", k.rows)
 	endpoint(k.Server, "POST /api"+path+"/rows", "Turn a pasted table into rows, without storing it", k.readRows)
+	endpoint(k.Server, "POST /api"+path+"/search", "Search and sort the rows of one "+noun+", with any edits that are not saved", k.search)
 }
 
 func (k bookKind[T]) draft(name string, value *T) (store.Draft, error) {
@@ -194,18 +195,44 @@ func (k bookKind[T]) save(ctx context.Context, v store.Viewer, in *saveRequest[b
 	return k.Store.Save(ctx, v, in.ID, in.Body.base(), draft)
 }
 
+// valueOf returns what a version of an item holds or, with no id, an empty value.
+func (k bookKind[T]) valueOf(ctx context.Context, v store.Viewer, id string, version int) (*T, error) {
+	if id == "" {
+		return new(T), nil
+	}
+	_, value, err := load[T](ctx, k.Server, v, k.kind, id, version)
+	return value, err
+}
+
 // edited applies an edit to a version of an item or, with no id, to nothing.
-func (k bookKind[T]) edited(ctx context.Context, v store.Viewer, id string, body *bookBody) (_ store.Draft, err error) {
-	value := new(T)
-	if id != "" {
-		if _, value, err = load[T](ctx, k.Server, v, k.kind, id, body.Version); err != nil {
-			return store.Draft{}, err
-		}
+func (k bookKind[T]) edited(ctx context.Context, v store.Viewer, id string, body *bookBody) (store.Draft, error) {
+	value, err := k.valueOf(ctx, v, id, body.Version)
+	if err != nil {
+		return store.Draft{}, err
 	}
 	if err := k.open(value).Apply(body.Edit); err != nil {
 		return store.Draft{}, err
 	}
 	return k.draft(body.Name, value)
+}
+
+type searchBody struct {
+	Item    string `json:"item,omitempty" doc:"Its id, unless it is new."`
+	Version int    `json:"version,omitempty" minimum:"0" doc:"The newest if left out."`
+	sheets.Search
+}
+
+func (k bookKind[T]) search(ctx context.Context, v store.Viewer, in *struct{ Body searchBody }) (*sheets.Found, error) {
+	leave, err := k.turns.wait(ctx, v.ID)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	value, err := k.valueOf(ctx, v, in.Body.Item, in.Body.Version)
+	if err != nil {
+		return nil, err
+	}
+	return k.open(value).Find(in.Body.Search)
 }
 
 type pastedTable struct {

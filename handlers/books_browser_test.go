@@ -113,3 +113,27 @@ func TestPastingAnApplication(t *testing.T) {
 		t.Errorf("stored %+v and %+v", last, a.Users)
 	}
 }
+
+func TestSearchingASheetFindsUnsavedRowsAndLeadsToThem(t *testing.T) {
+	c := newSite(t).user("owner")
+	b := c.browser(t)
+	b.Go("/applications/" + uploaded(c, "trace.swf", swfTrace(2500))[0].ID)
+	b.Click(cell(3, "cores"))
+	b.Type("50\r")
+	b.Click("#sort")
+	b.Click("#found [data-sort=cores]")
+	b.WaitText("#found tbody tr:first-child", "50")
+	b.WaitText("#found .pager", "of 2,500 rows")
+	b.Screenshot("sheet-sorted")
+
+	b.Fill("#search", "ID=2222")
+	b.WaitText("#found .pager", "of 1 row")
+	b.Click("#found tbody button")
+	valueIs(b, "#page", "3")
+	b.Type("33\r")
+	b.Click("#save")
+	b.WaitText("#editor-state", "version 2")
+	if _, a := only[scenario.Application](c, store.Application); a.Tasks.Width(2) != 50 || a.Tasks.Width(2221) != 33 {
+		t.Errorf("stored %+v and %+v", a.Tasks.Row(2), a.Tasks.Row(2221))
+	}
+}

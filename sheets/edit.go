@@ -180,7 +180,7 @@ func (t *table) entry(page Page, group []int, found *problems) tree.Node {
 			switch {
 			case text == "" || has(t.partFields, key):
 			case !has(t.fields, key):
-				failIn(i)(key, fault.Unknown("column", key, tree.Keys(slices.Concat(t.fields, t.partFields))))
+				failIn(i)(key, fault.Unknown("column", key, tree.Keys(t.columns())))
 			case own[key] != "" && own[key] != text:
 				failIn(i)(key, fmt.Sprintf("the rows named %q are one resource, and its %s is %s above", own["name"], key, own[key]))
 			default:

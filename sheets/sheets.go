@@ -178,16 +178,16 @@ func (b *Book) table(sheet string, page int) (*table, error) {
 
 // ColumnOf describes a tagged field.
 func ColumnOf(f tree.Field) Column {
-	kind := f.Type.Kind()
-	c := Column{
-		Key: f.Key, Title: f.Key, Doc: f.Doc, Unit: units.Base(f.Unit), Choices: f.Enum,
-		Numeric: kind >= reflect.Int && kind <= reflect.Float64,
-	}
-	if kind == reflect.Bool {
+	c := Column{Key: f.Key, Title: f.Key, Doc: f.Doc, Unit: units.Base(f.Unit), Choices: f.Enum, Numeric: isNumeric(f)}
+	if f.Type.Kind() == reflect.Bool {
 		c.Choices = []string{"false", "true"}
 	}
 	if example := exampleOf(f.Type); example != "" {
 		c.Doc += " Write it as " + example
 	}
 	return c
+}
+
+func isNumeric(f tree.Field) bool {
+	return f.Type.Kind() >= reflect.Int && f.Type.Kind() <= reflect.Float64
 }

@@ -79,9 +79,22 @@ func (t *table) unfold(key string) {
 	t.fields = slices.Concat(t.fields[:i], t.fields[i+1:])
 }
 
+// columns returns the keys of an entry, and then those of its parts.
+func (t *table) columns() []tree.Field { return slices.Concat(t.fields, t.partFields) }
+
+// column finds a column by its key or its title.
+func (t *table) column(name string) (tree.Field, bool) {
+	for _, f := range t.columns() {
+		if name == f.Key || name != "" && name == t.titles[f.Key] {
+			return f, true
+		}
+	}
+	return tree.Field{}, false
+}
+
 func (t *table) describe() Sheet {
 	s := Sheet{Key: t.key, Title: t.title, Hint: t.hint, Entries: t.entries.length()}
-	for _, f := range slices.Concat(t.fields, t.partFields) {
+	for _, f := range t.columns() {
 		c := ColumnOf(f)
 		c.Title, c.Common = cmp.Or(t.titles[f.Key], c.Title), t.common == nil || slices.Contains(t.common, f.Key)
 		s.Columns = append(s.Columns, c)

@@ -1,27 +1,28 @@
 // The editor of a testbed, a storage table or an application.
 
 import { api } from "./api.js";
-import { el, find, pageData, toast } from "./dom.js";
+import { TablePaster } from "./book-paste.js";
+import { SheetSearch } from "./book-search.js";
+import { el, find, pageData } from "./dom.js";
 import { Editor } from "./editor.js";
-import { attempt, onSubmit } from "./forms.js";
-import { Grid, splitCells, written } from "./grid.js";
+import { attempt } from "./forms.js";
+import { Grid } from "./grid.js";
 import { Sheets } from "./sheets.js";
 import { recalled, remember } from "./url.js";
+import { grouped } from "./words.js";
 
 /** @import { Problem } from "./api.js" */
 /** @import { Cell } from "./grid.js" */
 /** @import { Outline, Page, Row } from "./sheets.js" */
 
-/** @typedef {Cell & { sheet: string, page: number, message: string }} Fault */
+/** @typedef {Cell & { sheet: string, page: number }} Place */
+/** @typedef {Place & { message: string }} Fault */
 
 const root = find("#editor", HTMLElement);
-const route = find("#editor-header", HTMLElement).dataset.route;
+const route = find("#editor-header", HTMLElement).dataset.route ?? "";
 const settings = find("#settings", HTMLFormElement);
 const help = find("#cell-help", HTMLElement);
 const pageField = find("#page", HTMLInputElement);
-const pasteForm = find("#paste-form", HTMLFormElement);
-const pasteDialog = find("#paste-dialog", HTMLDialogElement);
-const profile = find("#profile", HTMLElement);
 const profileTab = document.querySelector("#profile-tab");
 const tabs = [...root.querySelectorAll("button")].filter((button) => button.dataset.sheet);
 
@@ -32,25 +33,36 @@ const editor = new Editor({
   mark: markProblems,
   locks: true,
 });
-const grid = new Grid(find("#grid", HTMLElement), { changed: changeRows, selected: explain, pasting });
+const paster = new TablePaster(route, append);
+const grid = new Grid(find("#grid", HTMLElement), {
+  changed: changeRows,
+  selected: explain,
+  pasting: (text) => paster.take(text, sheets.sheet(page.sheet).columns, page.sheet === mainSheet),
+});
+const search = new SheetSearch({
+  sheets: () => sheets,
+  sheet: () => sheets.sheet(page.sheet),
+  visit: (hit, column) => attempt(root, null, () => visit({ ...hit, sheet: page.sheet, column })),
+});
 
 /** @type {Outline} */
 const newest = pageData("outline");
+const mainSheet = newest.sheets[0].key;
 let sheets = new Sheets(newest, source());
 /** @type {Page} The page on show. */
-let page = { sheet: newest.sheets[0].key, number: 0, rows: [] };
+let page = { sheet: mainSheet, number: 0, rows: [] };
 /** @type {Fault[]} */
 let faults = [];
 /** @type {Set<string>} The columns to show besides the common ones, as "SHEET/COLUMN". */
 const extraColumns = new Set();
 
 function source() {
-  return { path: `${route}/${editor.item?.id}`, version: editor.version };
+  return { route, item: editor.item?.id, version: editor.version };
 }
 
 /** @returns {Promise<Outline>} */
 function fetchOutline() {
-  return api(`GET ${source().path}/sheets?version=${editor.version}`);
+  return api(`GET ${route}/${editor.item?.id}/sheets?version=${editor.version}`);
 }
 
 async function start() {
@@ -97,14 +109,14 @@ function isHere(fault) {
 }
 
 async function draw() {
-  showProfile(false);
+  showPanel("grid");
   const sheet = sheets.sheet(page.sheet);
   const here = faults.filter(isHere);
   const used = new Set([...page.rows.flatMap(Object.keys), ...here.map(({ column }) => column)]);
   const isShown = (/** @type {string} */ key) => used.has(key) || extraColumns.has(`${sheet.key}/${key}`);
   const columns = sheet.columns.filter(({ key, common }) => common || isShown(key));
   const messages = new Map(here.map(({ row, column, message }) => [`${row}/${column}`, message]));
-  await grid.show(columns, page.rows, firstNumber(page.number), messages);
+  await grid.show(columns, page.rows, sheets.rowNumber(page.number, 0), messages);
 
   const optional = sheet.columns.filter(({ common }) => !common);
   const checkboxes = optional.map(({ key, title, doc }) => {
@@ -116,38 +128,44 @@ async function draw() {
   drawControls();
 }
 
-/** @param {boolean} shown whether charts of the workload take the place of its rows */
-function showProfile(shown) {
-  profile.hidden = !shown;
-  root.classList.toggle("profiling", shown);
-  if (profileTab) profileTab.ariaCurrent = String(shown);
+/** @param {"grid" | "found" | "profile"} panel what is in the place of the rows */
+function showPanel(panel) {
+  root.dataset.panel = panel;
+  for (const tab of tabs) tab.ariaCurrent = String(panel !== "profile" && tab.dataset.sheet === page.sheet);
+  if (profileTab) profileTab.ariaCurrent = String(panel === "profile");
 }
 
 async function openProfile() {
   await import("./figures.js");
   const gallery = document.createElement("figure-gallery");
-  gallery.setAttribute("src", `${source().path}/figures`);
-  for (const tab of tabs) tab.ariaCurrent = "false";
-  showProfile(true);
+  gallery.setAttribute("src", `${route}/${editor.item?.id}/figures`);
+  showPanel("profile");
   remember({ sheet: "profile", page: "" });
-  profile.replaceChildren(gallery);
+  find("#profile", HTMLElement).replaceChildren(gallery);
   help.textContent = "The workload as it was last saved.";
 }
 
-function drawControls() {
-  for (const tab of tabs) tab.ariaCurrent = String(tab.dataset.sheet === page.sheet);
-  const pages = sheets.pages(page.sheet);
-  find("#pager", HTMLElement).hidden = pages === 1;
-  find("#pages", HTMLElement).textContent = pages.toLocaleString("en");
-  pageField.value = String(page.number + 1);
-  remember({ sheet: page.sheet === newest.sheets[0].key ? "" : page.sheet, page: page.number ? page.number + 1 : "" });
-  find("#paste", HTMLElement).hidden = page.sheet !== newest.sheets[0].key;
-  find("#undo", HTMLButtonElement).disabled = !sheets.canUndo;
+/** @param {string} [sort] */
+function openSearch(sort) {
+  showPanel("found");
+  help.textContent = "This list leaves the sheet's order as it is. A row's number leads to it. user=7 asks for a whole cell.";
+  return search.show(sort);
 }
 
-/** @param {number} pageNumber */
-function firstNumber(pageNumber) {
-  return pageNumber * newest.page_size + 1;
+/** @param {string} sheet @param {number} number */
+function closeSearch(sheet, number) {
+  search.clear();
+  return open(sheet, number);
+}
+
+function drawControls() {
+  const pages = sheets.pages(page.sheet);
+  find("#pager", HTMLElement).hidden = pages === 1;
+  find("#pages", HTMLElement).textContent = grouped(pages);
+  pageField.value = String(page.number + 1);
+  remember({ sheet: page.sheet === mainSheet ? "" : page.sheet, page: page.number ? page.number + 1 : "" });
+  find("#paste", HTMLElement).hidden = page.sheet !== mainSheet;
+  find("#undo", HTMLButtonElement).disabled = !sheets.canUndo;
 }
 
 /**
@@ -195,7 +213,7 @@ function markProblems(problems) {
   const lines = faults.map((fault) => {
     const sheet = sheets.sheet(fault.sheet);
     const column = sheet.columns.find(({ key }) => key === fault.column)?.title ?? fault.column;
-    const place = `${sheet.title}, row ${firstNumber(fault.page) + fault.row}, ${column}`;
+    const place = `${sheet.title}, row ${sheets.rowNumber(fault.page, fault.row)}, ${column}`;
     return el("div", {}, el("button", { type: "button", className: "link", onclick: () => visit(fault) }, place), `: ${fault.message}`);
   });
   const others = problems.filter((problem) => !inCell(problem)).map(({ message }) => el("div", {}, message));
@@ -203,37 +221,10 @@ function markProblems(problems) {
   visit(faults[0]);
 }
 
-/** @param {Fault} fault */
-async function visit(fault) {
-  await open(fault.sheet, fault.page);
-  grid.select(fault);
-}
-
-/**
- * Takes over a paste that has a header. The server reads one for the main
- * sheet, as it would a file.
- * @param {string} text
- */
-function pasting(text) {
-  const searched = 10;
-  const { columns } = sheets.sheet(page.sheet);
-  const keyOf = (/** @type {string} */ cell) => columns.find(({ title }) => title === cell.trim().toLowerCase())?.key;
-  const cells = splitCells(text);
-  const isHeader = (/** @type {string[]} */ line) => {
-    const names = line.flatMap((cell) => cell.split(/[;,]/)).map((name) => name.replace(/[([].*/, ""));
-    return names.some(keyOf) && !names.some((name) => /^\s*[\d.]+\s*$/.test(name));
-  };
-  if (cells.length < 2 || !cells.slice(0, searched).some(isHeader)) return false;
-  if (page.sheet === newest.sheets[0].key) {
-    find("textarea", HTMLTextAreaElement, pasteForm).value = text;
-    pasteDialog.showModal();
-    pasteForm.requestSubmit();
-    return true;
-  }
-  const unknown = cells[0].find((name) => !keyOf(name));
-  if (unknown === undefined) append(written([], 0, cells[0].map((name) => String(keyOf(name))), cells.slice(1)));
-  else toast(`Nothing was pasted: “${unknown}” is not one of ${columns.map(({ title }) => title).join(", ")}.`, "danger");
-  return true;
+/** @param {Place} place */
+async function visit(place) {
+  await open(place.sheet, place.page);
+  grid.select(place);
 }
 
 /**
@@ -246,15 +237,6 @@ async function append(rows) {
   await changeRows(page.rows.slice(0, end).concat(rows), { row: end, column: "" });
 }
 
-onSubmit(pasteForm, async ({ text }) => {
-  /** @type {{ rows: Row[], warnings: string[] | null }} */
-  const { rows, warnings } = await api(`POST ${route}/rows`, { text });
-  pasteDialog.close();
-  pasteForm.reset();
-  await append(rows);
-  toast([`Added ${rows.length.toLocaleString("en")} ${rows.length === 1 ? "row" : "rows"}.`, ...(warnings ?? [])].join(" "));
-});
-
 /**
  * @param {Element} element
  * @param {string} type
@@ -264,8 +246,15 @@ function on(element, type, work) {
   element.addEventListener(type, (event) => work(event).catch((error) => attempt(root, null, () => Promise.reject(error))));
 }
 
-for (const tab of tabs) on(tab, "click", () => open(String(tab.dataset.sheet), 0));
+for (const tab of tabs) on(tab, "click", () => closeSearch(String(tab.dataset.sheet), 0));
 if (profileTab) on(profileTab, "click", openProfile);
+on(find("#search", HTMLElement), "input", () => openSearch());
+on(find("#searching", HTMLElement), "submit", (event) => {
+  event.preventDefault();
+  return openSearch();
+});
+on(find("#sort", HTMLElement), "click", () => openSearch(grid.selection.keys[0] ?? ""));
+on(find("#close-search", HTMLElement), "click", () => closeSearch(page.sheet, page.number));
 on(find("#previous-page", HTMLElement), "click", () => open(page.sheet, page.number - 1));
 on(find("#next-page", HTMLElement), "click", () => open(page.sheet, page.number + 1));
 on(pageField, "change", () => open(page.sheet, Math.trunc(Number(pageField.value)) - 1));

@@ -1,4 +1,5 @@
 import { find } from "./dom.js";
+import { grouped, plural } from "./words.js";
 
 /** The buttons below a table that is read a page at a time. See tablePager in run.templ. */
 export class Pager {
@@ -23,11 +24,11 @@ export class Pager {
     return Math.min(Math.max(to, 0), last);
   }
 
-  /** @param {number} total rows on all pages @param {string} noun in the plural */
+  /** @param {number} total rows on all pages @param {string} noun */
   show(total, noun) {
     this.#total = total;
-    const [from, to, all] = [this.offset + 1, Math.min(this.offset + this.size, total), total].map((n) => n.toLocaleString("en-US"));
-    find("span", HTMLElement, this.element).textContent = this.offset < total ? `${from}–${to} of ${all} ${noun}` : `No ${noun} match`;
+    const [from, to] = [this.offset + 1, Math.min(this.offset + this.size, total)].map(grouped);
+    find("span", HTMLElement, this.element).textContent = this.offset < total ? `${from}–${to} of ${plural(total, noun)}` : `No ${noun} matches`;
     for (const button of this.element.querySelectorAll("button")) button.disabled = this.#offsetOf(button) === this.offset;
     find(".btn-group", HTMLElement, this.element).hidden = total <= this.size && this.offset === 0;
   }

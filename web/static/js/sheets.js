@@ -18,6 +18,8 @@ import { api } from "./api.js";
 /** @typedef {{ key: string, title: string, hint: string, columns: Column[], entries: number }} Sheet */
 /** @typedef {{ sheets: Sheet[], settings: Column[], values: Row, page_size: number }} Outline */
 /** @typedef {{ sheet: string, number: number, rows: Row[] }} Page */
+/** @typedef {{ page: number, row: number, cells: Row }} Hit */
+/** @typedef {{ total: number, hits: Hit[] }} Found */
 
 export class Sheets {
   /** @type {Map<string, Page>} */
@@ -28,7 +30,7 @@ export class Sheets {
 
   /**
    * @param {Outline} outline
-   * @param {{ path: string, version: number }} source where the server has the pages
+   * @param {{ route: string, item?: string, version: number }} source where the server has the pages
    * @param {Page[]} [edited]
    */
   constructor(outline, source, edited = []) {
@@ -62,10 +64,29 @@ export class Sheets {
    * @returns {Promise<Page>}
    */
   async page(sheet, number) {
-    const { path, version } = this.#source;
+    const { route, item, version } = this.#source;
     const edited = this.#edited.get(`${sheet}/${number}`);
     if (edited || this.sheet(sheet).entries === 0) return edited ?? { sheet, number, rows: [] };
-    return { sheet, number, rows: await api(`GET ${path}/sheets/${sheet}/${number}?version=${version}`) };
+    return { sheet, number, rows: await api(`GET ${route}/${item}/sheets/${sheet}/${number}?version=${version}`) };
+  }
+
+  /**
+   * Returns the number that is shown beside a row.
+   * @param {number} page
+   * @param {number} row
+   */
+  rowNumber(page, row) {
+    return page * this.outline.page_size + row + 1;
+  }
+
+  /**
+   * Searches all the pages of a sheet, as they have been edited.
+   * @param {{ sheet: string, text: string, sort: string, offset: number, limit: number }} query
+   * @returns {Promise<Found>}
+   */
+  search(query) {
+    const { route, item, version } = this.#source;
+    return api(`POST ${route}/search`, { ...query, item, version, pages: this.edited });
   }
 
   /**
