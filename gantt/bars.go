@@ -160,7 +160,7 @@ func (w *walk) held(st *stint) {
 
 // late underlines the part of a stretch that is past the deadline of a late task.
 func (w *walk) late(st *stint, from, to float64) {
-	if w.s.HasTerms() && result.Tardiness(w.s, w.r, st.task) > 0 {
+	if w.isLate(st.task) {
 		w.emitLasting(Late, max(from, w.due(st.task)), to)
 	}
 }

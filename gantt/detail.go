@@ -237,7 +237,7 @@ func (c *Chart) taskNotes(d *Detail, i int) {
 	if n := len(d.Notes); n > maxLines {
 		d.Notes = append([]Note{{d.Notes[0].Time, fmt.Sprintf("(%s left out)", units.Plural(n-maxLines, "earlier note"))}}, d.Notes[n-maxLines:]...)
 	}
-	if due := c.due(i); result.Tardiness(c.s, c.r, i) > 0 {
+	if due := c.due(i); c.isLate(i) {
 		d.Notes = append(d.Notes, Note{due, fmt.Sprintf("Its deadline, missed by %.4g s.", c.r.Tasks[i].Back-due)})
 	} else if !math.IsInf(due, 1) {
 		d.Notes = append(d.Notes, Note{due, "Its deadline."})

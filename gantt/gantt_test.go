@@ -234,6 +234,18 @@ func TestTheTableAgreesWithAFullSort(t *testing.T) {
 }
 
 // stream is tasks that keep 100 cores a little over half busy.
+func TestTheTableHasDeadlines(t *testing.T) {
+	c := chartOf(t, read(t, `{testbed: {network: none, resources: [{machines: [{speed: 1}]}]}, algorithm: fcfs,
+		application: {tasks: [{length: 2}, {length: 2, submit: 1, deadline: 2}, {length: 2, submit: 1, deadline: 9}]}}`), nil)
+	page, err := c.Tasks(Selection{Sort: "-deadline"})
+	if rows := page.Rows; err != nil || *rows[0].Deadline != 10 || rows[0].Late || !rows[1].Late || rows[2].Deadline != nil {
+		t.Errorf("by deadline: %+v, %v", page, err)
+	}
+	if late, err := c.Tasks(Selection{Status: "late"}); err != nil || late.Total != 1 || late.Rows[0].ID != "2" {
+		t.Errorf("the late ones: %+v, %v", late, err)
+	}
+}
+
 func stream(t testing.TB, tasks int) *Chart {
 	rng := rand.New(rand.NewPCG(3, 4))
 	s := read(t, "{testbed: {network: none, resources: [{machines: [{count: 25, cores: 4, speed: 1}]}]}, algorithm: round-robin}")

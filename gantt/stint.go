@@ -57,3 +57,5 @@ func sent(t *result.Task) float64 { return min(max(t.Submit, t.Assigned), t.Arri
 
 // due is when a task should be back: infinity if it has no deadline.
 func (c *Chart) due(task int) float64 { return c.s.Due(task, c.r.Tasks[task].Submit) }
+
+func (c *Chart) isLate(task int) bool { return c.s.HasTerms() && result.Tardiness(c.s, c.r, task) > 0 }

@@ -12,7 +12,7 @@ import (
 // Selection picks a page of the task table.
 type Selection struct {
 	Search   string `query:"search" doc:"Text that the id must contain, in any letter case."`
-	Status   string `query:"status" enum:"done,rejected,failed"`
+	Status   string `query:"status" enum:"done,late,rejected,failed" doc:"A late task is also done."`
 	User     string `query:"user"`
 	Resource string `query:"resource"`
 	Sort     string `query:"sort" doc:"A key of a row, after a minus sign for descending order. Ties keep the order of the task list."`
@@ -45,6 +45,9 @@ type Row struct {
 	Back     float64 `json:"back"`
 	Wait     float64 `json:"wait"`
 	Cost     float64 `json:"cost"`
+
+	Deadline *float64 `json:"deadline,omitempty" doc:"The instant by which it should be back, if there is one."`
+	Late     bool     `json:"late,omitempty"`
 }
 
 // Tasks returns a page of the task table, in time linear in the number of tasks.
@@ -80,7 +83,7 @@ func (c *Chart) filter(sel Selection) (func(task int) bool, error) {
 	}
 	search := strings.ToLower(strings.TrimSpace(sel.Search))
 	return func(i int) bool {
-		return (sel.Status == "" || c.r.Status[i].String() == sel.Status) &&
+		return (sel.Status == "" || c.r.Status[i].String() == sel.Status || sel.Status == "late" && c.isLate(i)) &&
 			(user < 0 || c.s.Owner(i) == user) &&
 			(resource < 0 || int(c.r.Tasks[i].Resource) == resource) &&
 			(search == "" || strings.Contains(strings.ToLower(c.s.Application.Tasks.Name(i)), search))
@@ -88,18 +91,19 @@ func (c *Chart) filter(sel Selection) (func(task int) bool, error) {
 }
 
 // sortKey returns the number by which each task is ordered. Tasks that lack the
-// value, since they are not done, come last in either direction.
+// value come last in either direction.
 func (c *Chart) sortKey(sort string) (func(task int) float64, error) {
 	name, descending := strings.CutPrefix(sort, "-")
 	tasks := c.r.Tasks
 	ofAll := map[string]func(int) float64{
-		"":       func(i int) float64 { return float64(i) },
-		"id":     func(i int) float64 { return float64(c.taskRanks()[i]) },
-		"user":   func(i int) float64 { return float64(c.userRanks()[c.s.Owner(i)]) },
-		"status": func(i int) float64 { return float64(c.r.Status[i]) },
-		"cores":  func(i int) float64 { return float64(c.s.Application.Tasks.Width(i)) },
-		"submit": func(i int) float64 { return tasks[i].Submit },
-		"cost":   func(i int) float64 { return tasks[i].Cost },
+		"":         func(i int) float64 { return float64(i) },
+		"id":       func(i int) float64 { return float64(c.taskRanks()[i]) },
+		"user":     func(i int) float64 { return float64(c.userRanks()[c.s.Owner(i)]) },
+		"status":   func(i int) float64 { return float64(c.r.Status[i]) },
+		"cores":    func(i int) float64 { return float64(c.s.Application.Tasks.Width(i)) },
+		"submit":   func(i int) float64 { return tasks[i].Submit },
+		"deadline": c.due,
+		"cost":     func(i int) float64 { return tasks[i].Cost },
 	}
 	ofDone := map[string]func(int) float64{
 		"resource": func(i int) float64 { return float64(c.resourceRanks()[tasks[i].Resource]) },
@@ -117,13 +121,14 @@ func (c *Chart) sortKey(sort string) (func(task int) float64, error) {
 		return nil, fault.At(fault.Place{Key: "sort"}, "the task table has no column %q", name)
 	}
 	return func(i int) float64 {
-		switch {
-		case doneOnly && c.r.Status[i] != result.Done:
+		if doneOnly && c.r.Status[i] != result.Done {
 			return math.Inf(1)
-		case descending:
-			return -value(i)
 		}
-		return value(i)
+		key := value(i)
+		if descending && !math.IsInf(key, 1) {
+			return -key
+		}
+		return key
 	}, nil
 }
 
@@ -135,7 +140,10 @@ func (c *Chart) rows(entries []entry) []Row {
 		rows[n] = Row{
 			ID: c.s.Application.Tasks.Name(i), User: c.userName(c.s.Owner(i)), Status: c.r.Status[i].String(),
 			Cores: c.s.Application.Tasks.Width(i), Wait: t.Wait(), Cost: t.Cost,
-			Submit: t.Submit, Arrive: t.Arrive, Start: t.Start, End: t.End, Back: t.Back,
+			Submit: t.Submit, Arrive: t.Arrive, Start: t.Start, End: t.End, Back: t.Back, Late: c.isLate(i),
+		}
+		if due := c.due(i); !math.IsInf(due, 1) {
+			rows[n].Deadline = &due
 		}
 		if c.r.Status[i] == result.Done {
 			rows[n].Resource = c.resourceName(int(t.Resource))

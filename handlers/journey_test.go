@@ -60,6 +60,7 @@ func TestFromASourceToAComparison(t *testing.T) {
 	b.WaitText(drawn+" .gantt-legend", "Past its deadline")
 	b.WaitText(".facts", "Interpreted")
 	b.WaitText("#tasks [data-task='3']", "R3")
+	b.WaitText("#tasks .late", "missed")
 	b.Screenshot("run-deadlines")
 	b.Click("#again")
 	b.Until(`document.querySelector("[name='terms.tasks.deadline']")?.value && document.querySelector("[name='params.first']")?.value === "1"`)
