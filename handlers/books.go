@@ -223,7 +223,7 @@ type searchBody struct {
 }
 
 func (k bookKind[T]) search(ctx context.Context, v store.Viewer, in *struct{ Body searchBody }) (*sheets.Found, error) {
-	leave, err := k.turns.wait(ctx, v.ID)
+	leave, err := k.readings.Wait(ctx, v.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"net/http"
@@ -78,19 +79,12 @@ func (s *Server) trace(ctx context.Context, v store.Viewer, run *runs.Opened) (*
 }
 
 func (s *Server) explainPage(r *http.Request, v store.Viewer) (templ.Component, error) {
-	run, err := s.viewOfFinishedRun(r.Context(), v, chi.URLParam(r, "id"))
+	id := chi.URLParam(r, "id")
+	run, err := s.runs.OpenFinished(r.Context(), v, id)
 	if err != nil {
 		return nil, err
 	}
-	return web.ExplainPage(run), nil
-}
-
-func (s *Server) viewOfFinishedRun(ctx context.Context, v store.Viewer, id string) (*web.RunView, error) {
-	run, err := s.runs.OpenFinished(ctx, v, id)
-	if err != nil {
-		return nil, err
-	}
-	return &web.RunView{Run: run.Run.Run, ID: id, Name: run.Name, Item: run.Item}, nil
+	return web.ExplainPage(viewOf(run, id)), nil
 }
 
 type explainRequest struct {
@@ -113,19 +107,42 @@ func (s *Server) explainRun(ctx context.Context, v store.Viewer, in *explainRequ
 
 // diffPage compares a run with the one that the query names or, without one, asks for it.
 func (s *Server) diffPage(r *http.Request, v store.Viewer) (templ.Component, error) {
-	a, err := s.viewOfFinishedRun(r.Context(), v, chi.URLParam(r, "id"))
+	id := chi.URLParam(r, "id")
+	a, err := s.runs.OpenFinished(r.Context(), v, id)
 	if err != nil {
 		return nil, err
 	}
-	if other := r.FormValue("with"); other != "" {
-		b, err := s.viewOfFinishedRun(r.Context(), v, runIDOf(other))
-		if err != nil {
+	rival := web.Rival{Run: r.FormValue("with")}
+	var theirs string // the algorithm of the other run
+	if rival.Run != "" {
+		b, err := s.runs.OpenFinished(r.Context(), v, runIDOf(rival.Run))
+		switch {
+		case err == nil && sameInputs(a.Run, b.Run):
+			return web.DiffPage(viewOf(a, id), viewOf(b, runIDOf(rival.Run))), nil
+		case err == nil:
+			rival.Problem = "“" + b.Name + "” has another testbed or application, so its decisions cannot be set against these. " +
+				"Run its algorithm on this scenario instead, above."
+			theirs = algorithmRef(b.Record)
+		case fault.KindOf(err) == fault.Internal:
 			return nil, err
+		default:
+			rival.Problem = err.Error()
 		}
-		return web.DiffPage(a, b), nil
 	}
 	choices, err := s.choices(r.Context(), v)
-	return web.DiffForm(a, choices), err
+	if err != nil {
+		return nil, err
+	}
+	rival.Algorithm = choices.RivalOf(algorithmRef(a.Record))
+	if choices.Offers(theirs) {
+		rival.Algorithm = theirs
+	}
+	return web.DiffForm(viewOf(a, id), choices, rival), nil
+}
+
+// algorithmRef returns the id or the stock name of a run's algorithm.
+func algorithmRef(r *store.RunRecord) string {
+	return cmp.Or(r.Algorithm.Item, r.Settings.Algorithm.Name)
 }
 
 // runIDOf takes a run's id, or the address of its page.
@@ -172,6 +189,9 @@ func (s *Server) diffRuns(ctx context.Context, v store.Viewer, in *diffRequest) 
 func sameInputs(a, b *runs.Run) bool {
 	if a.Record.Application.Content != "" && slices.Equal(a.Record.Contents(), b.Record.Contents()) {
 		return true
+	}
+	if a.Written.Application.Tasks.Len != b.Written.Application.Tasks.Len {
+		return false
 	}
 	digest := func(run *runs.Run) []byte {
 		hash := sha256.New()

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -177,6 +178,13 @@ func TestFromALosingCaseToItsCauseInABrowser(t *testing.T) {
 
 	b.Go("/challenge" + search) // as Back does
 	b.WaitText("#finding", "1.5 times as bad")
+
+	signIn(b, c.site.user("next"))
+	b.Go("/challenge" + search)
+	b.Wait("#challenge")
+	if found := browsertest.Eval[string](b, `document.querySelector("#finding").textContent`); found != "" {
+		t.Errorf("the next person in this tab is shown %q", found)
+	}
 }
 
 func TestExplainingARunInABrowser(t *testing.T) {
@@ -193,11 +201,33 @@ func TestExplainingARunInABrowser(t *testing.T) {
 
 	b.Go("/runs/" + call[store.Item](c, "POST", "/api/runs", keepScenario(c, "four", readScenario(t, fourTasks))).ID)
 	b.Click("#diff")
-	b.Wait("#rival")
+	b.Fill("#algorithm", "mct")
 	b.Screenshot("diff-form")
 	b.Click("#rival [type=submit]")
 	b.WaitText("#steps", "assign task <b>long to R0")
 	if browsertest.Eval[bool](b, `document.querySelector(".answers b") !== null`) {
 		t.Error("a task's id became markup")
 	}
+	for key, number := range map[string]int{"j": 1, "k": -1} {
+		b.Fill("#stepper input", "2")
+		b.Type(key)
+		valueIs(b, "#stepper input", strconv.Itoa(2+number))
+	}
+}
+
+func TestComparingUnrelatedRunsOffersAWayOn(t *testing.T) {
+	c := newSite(t).user("owner")
+	request := keepScenario(c, "four", readScenario(t, fourTasks))
+	request.Algorithm = "mct"
+	run := call[store.Item](c, "POST", "/api/runs", request).ID
+	unrelated := call[store.Item](c, "POST", "/api/runs", keepScenario(c, "paper", figure10(t))).ID
+	b := c.browser(t)
+	b.Go("/runs/" + run + "/diff")
+	valueIs(b, "#algorithm", "olb")
+	b.Go("/runs/" + run + "/diff?with=nothing")
+	b.WaitText(".invalid-feedback", "no such run")
+	b.Go("/runs/" + run + "/diff?with=" + unrelated)
+	b.WaitText(".invalid-feedback", "another testbed or application")
+	valueIs(b, "#algorithm", "time-opt")
+	b.Screenshot("diff-unrelated")
 }

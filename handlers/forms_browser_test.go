@@ -94,3 +94,28 @@ func TestARunThatPlotsOpensOnItsCharts(t *testing.T) {
 	b.Go("/runs/" + call[store.Item](c, "POST", "/api/examples/run", `{"id": "baselines/search"}`).ID)
 	b.WaitText(".tabs [aria-current=true]", "Charts")
 }
+
+// signIn makes another user the one who is signed in to a browser.
+func signIn(b *browsertest.Browser, c *client) {
+	path, err := SignInPath(c.site.t.Context(), c.site.Store, &c.User)
+	if err != nil {
+		c.site.t.Fatal(err)
+	}
+	b.Go(path)
+	b.WaitText(".sidebar", c.Name)
+}
+
+func TestADraftIsKeptForItsAuthorAlone(t *testing.T) {
+	s := newSite(t)
+	author := s.user("author")
+	b := author.browser(t)
+	b.Go("/algorithms/new")
+	setSource(b, "// my secret idea")
+
+	signIn(b, s.user("next"))
+	b.Go("/algorithms/new")
+	b.WaitText(".cm-content", "Package mine")
+	signIn(b, author)
+	b.Go("/algorithms/new")
+	b.WaitText(".cm-content", "my secret idea")
+}

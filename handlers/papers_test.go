@@ -59,7 +59,7 @@ func TestGroupsAreSavedWithTheirTable(t *testing.T) {
 	b := c.browser(t)
 	b.Go(strings.TrimSuffix(page, "/groups"))
 	b.Click("a#groups")
-	b.WaitText("tbody#groups", "2, 19, 28, 31")
+	b.WaitText("#groups tbody", "2, 19, 28, 31")
 	b.Fill(`[name="params.min-nodes"]`, "3")
 	b.Fill(`[name="params.max-nodes"]`, "5")
 	b.Click("#clustering [type=submit]")

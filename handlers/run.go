@@ -46,7 +46,11 @@ func (s *Server) runPage(r *http.Request, v store.Viewer) (templ.Component, erro
 	if err != nil {
 		return nil, err
 	}
-	return web.RunPage(&web.RunView{Run: run.Run.Run, ID: id, Name: run.Name, Item: run.Item}), nil
+	return web.RunPage(viewOf(run, id)), nil
+}
+
+func viewOf(run *runs.Opened, id string) *web.RunView {
+	return &web.RunView{Run: run.Run.Run, ID: id, Name: run.Name, Item: run.Item}
 }
 
 // RunAnswer describes a run.

@@ -365,4 +365,22 @@ func groupBy[T any](values []T, key func(T) string) (groups [][]T) {
 	return groups
 }
 
+// Offers reports whether a reference is among the algorithms to pick from.
+func (c *Choices) Offers(ref string) bool {
+	return slices.ContainsFunc(c.Algorithms, func(item store.Item) bool { return item.ID == ref }) ||
+		slices.ContainsFunc(c.Stock, func(s algorithms.Stock) bool { return s.Name == ref })
+}
+
+// RivalOf suggests an algorithm to set against another: the first other one of
+// its family, which suits the same workloads, or else a general one.
+func (c *Choices) RivalOf(ref string) string {
+	own, _ := algorithms.Find(ref) // A user's has no family.
+	for _, other := range c.Stock {
+		if other.Family == own.Family && other.Name != ref && other.Name != "pinned" { // That one needs tasks that name their resources.
+			return other.Name
+		}
+	}
+	return "mct"
+}
+
 var _ = templruntime.GeneratedTemplate

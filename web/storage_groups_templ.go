@@ -147,7 +147,7 @@ func StorageGroups(table *store.Item, algorithm string, params []broker.Param) t
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</form><div class=\"card table-responsive\"><table class=\"table card-table\"><thead><tr><th>Group</th><th>Size</th><th>Nodes</th></tr></thead> <tbody id=\"groups\"></tbody></table></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</form><div id=\"groups\" class=\"card\"></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -157,7 +157,7 @@ func StorageGroups(table *store.Item, algorithm string, params []broker.Param) t
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(Page{Title: "Groups of " + table.Name, Section: KindPath(table.Kind), Script: "storage-groups.js", Styles: []string{"figure.css", "results.css"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(Page{Title: "Groups of " + table.Name, Section: KindPath(table.Kind), Script: "storage-groups.js", Styles: []string{"figure.css"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -8,6 +8,7 @@ import { Editor } from "./editor.js";
 import { attempt } from "./forms.js";
 import { symbolHelp } from "./symbols.js";
 import { Trial } from "./trial.js";
+import { plural } from "./words.js";
 
 /** @import { Diagnostic } from "@codemirror/lint" */
 /** @import { Problem } from "./api.js" */
@@ -49,7 +50,7 @@ async function diagnose() {
     ];
     if (doc !== view.state.doc) return [];
     const errors = marks.filter(({ severity }) => severity === "error");
-    verdict.textContent = errors.length ? `${errors.length} ${errors.length === 1 ? "error" : "errors"}` : "It compiles.";
+    verdict.textContent = errors.length ? plural(errors.length, "error") : "It compiles.";
     const failed = errors.length === 0 && failure.doc === doc ? failure.marks : [];
     list([...errors, ...failed]);
     if (errors.length === 0) trial?.updateParams();

@@ -3,9 +3,10 @@
 /** @import {Item, Problem} from "./api.js" */
 import { api, Failure, itemPath, request } from "./api.js";
 import { el, find, toast } from "./dom.js";
-import { table } from "./explain-parts.js";
 import { attempt, describe, onSubmit } from "./forms.js";
+import { Kept } from "./kept.js";
 import { followAlgorithm, paramValues } from "./params.js";
+import { table } from "./tables.js";
 import { queryOf, remember } from "./url.js";
 
 /** @typedef {Record<string, string | number | object>} Row a task or a resource */
@@ -116,11 +117,10 @@ function rowTable(rows) {
   return table(keys, rows, (row) => keys.map((key) => cell(row[key])));
 }
 
-// The tab keeps what its last search found, so that Back returns to it.
-const lastSearch = "last-challenge";
-/** @type {{query?: string, outcome?: SearchEvent[]}} */
-const kept = JSON.parse(sessionStorage.getItem(lastSearch) ?? "{}");
-if (kept.query === location.search) kept.outcome?.forEach(show);
+/** @type {Kept<{query: string, outcome: SearchEvent[]}>} So that Back returns to what was found. */
+const lastSearch = new Kept("tab", "challenge");
+const last = lastSearch.read();
+if (last?.query === location.search) last.outcome.forEach(show);
 
 onSubmit(form, async (fields) => {
   const body = requestOf(fields);
@@ -136,7 +136,7 @@ onSubmit(form, async (fields) => {
       show(event);
       if (!event.progress) outcome.push(event);
     }
-    sessionStorage.setItem(lastSearch, JSON.stringify({ query: location.search, outcome }));
+    lastSearch.write({ query: location.search, outcome });
   } catch (error) {
     if (controller.signal.aborted) toast("The search is cancelled.");
     else throw error instanceof Failure ? error : new Failure(0, "The connection was lost. Search again: the same seed finds the same.");

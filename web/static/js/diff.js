@@ -3,9 +3,11 @@
 /** @import {Answer, Decision, Diff, Movers, Step} from "./explain-types.js" */
 import { api } from "./api.js";
 import { el, find } from "./dom.js";
-import { figure, fill, link, noteTable, showInsight, table } from "./explain-parts.js";
+import { fill, noteTable, showInsight } from "./explain-parts.js";
 import { GanttChart } from "./gantt.js";
+import { link, table } from "./tables.js";
 import { recalled, remember } from "./url.js";
+import { figure, plural, withUnit } from "./words.js";
 
 /** How many decisions are listed, and how many of them before the present one. */
 const [LISTED, BEFORE] = [7, 2];
@@ -78,12 +80,12 @@ function showMovers({ names }, { count, most }, how) {
     m.change,
     m.mostly.label,
   ]);
-  return count ? [el("h3", {}, `${figure(count)} ${count === 1 ? "task" : "tasks"} ${how}`), rows] : [];
+  return count ? [el("h3", {}, `${plural(count, "task")} ${how}`), rows] : [];
 }
 
 /** @param {Diff} diff */
 function start(diff) {
-  const figures = table(["Figure", ...diff.names], diff.figures, (f) => [f.label + (f.unit ? ` (${f.unit})` : ""), ...f.values]);
+  const figures = table(["Figure", ...diff.names], diff.figures, (f) => [withUnit(f), ...f.values]);
   find("#movers", HTMLElement).replaceChildren(
     figures || el("p", { className: "text-secondary" }, "Their summaries are the same."),
     ...showMovers(diff, diff.sooner, `back sooner under ${diff.names[1]}`),
@@ -96,7 +98,7 @@ function start(diff) {
   numberField.addEventListener("change", () => stepTo(diff, numberField.valueAsNumber));
   document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
     const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement || ctrlKey || metaKey;
-    if (!typing && (key === "j" || key === "k")) stepTo(diff, present + (key === "k" ? 1 : -1));
+    if (!typing && (key === "j" || key === "k")) stepTo(diff, present + (key === "j" ? 1 : -1));
   });
   stepTo(diff, Number(recalled("decision")) || diff.parting);
 }

@@ -4,6 +4,7 @@
 import { api, Failure, itemPath } from "./api.js";
 import { find, pageData, toast } from "./dom.js";
 import { attempt, showProblems } from "./forms.js";
+import { Kept } from "./kept.js";
 import { recalled } from "./url.js";
 
 /** @import { Item, Problem } from "./api.js" */
@@ -30,7 +31,6 @@ const header = find("#editor-header", HTMLElement);
 const nameField = find("[name=name]", HTMLInputElement, header);
 const saveButton = find("#save", HTMLButtonElement);
 const discardButton = find("#discard", HTMLButtonElement);
-const draftKey = `draft:${document.body.dataset.user}:${location.pathname}:${recalled("fork")}`;
 
 /** @template {object} C */
 export class Editor {
@@ -40,6 +40,8 @@ export class Editor {
   version = this.item?.version ?? 0;
   /** Counts the changes, and is 0 when all are saved. */
   #changes = 0;
+  /** @type {Kept<Draft<C>>} */
+  #draft = new Kept("browser", `draft:${location.pathname}:${recalled("fork")}`);
   #draftTimer = 0;
   #leaving = false;
   #pane;
@@ -75,8 +77,7 @@ export class Editor {
    * @returns {C | undefined}
    */
   resume() {
-    /** @type {Draft<C> | null} */
-    const draft = JSON.parse(localStorage.getItem(draftKey) ?? "null");
+    const draft = this.#draft.read();
     if (!draft) return undefined;
     nameField.value = draft.name;
     this.version = draft.version;
@@ -167,18 +168,14 @@ export class Editor {
 
   /** @returns {boolean} whether the browser had room for it */
   #keepDraft() {
-    try {
-      localStorage.setItem(draftKey, JSON.stringify({ name: this.name, version: this.version, content: this.#pane.content() }));
-      return true;
-    } catch {
-      this.#showState("Unsaved changes, too large for this browser to keep as a draft.");
-      return false;
-    }
+    const kept = this.#draft.write({ name: this.name, version: this.version, content: this.#pane.content() });
+    if (!kept) this.#showState("Unsaved changes, too large for this browser to keep as a draft.");
+    return kept;
   }
 
   #forgetDraft() {
     this.#changes = 0;
-    localStorage.removeItem(draftKey);
+    this.#draft.forget();
   }
 
   #discard() {

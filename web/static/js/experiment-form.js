@@ -5,6 +5,8 @@ import { coalesced } from "./coalesced.js";
 import { find } from "./dom.js";
 import { Design } from "./experiment-design.js";
 import { attempt, onSubmit } from "./forms.js";
+import { Kept } from "./kept.js";
+import { plural } from "./words.js";
 
 /** @import { Filled } from "./experiment-design.js" */
 
@@ -16,7 +18,8 @@ import { attempt, onSubmit } from "./forms.js";
  * @property {Record<string, string>} items that the text names
  */
 
-const draftKey = `evaluate:${document.body.dataset.user}:${location.search}`;
+/** @type {Kept<Draft>} */
+const kept = new Kept("tab", `evaluate:${location.search}`);
 
 const importer = find("#import", HTMLButtonElement);
 const bundle = find("#bundle", HTMLInputElement);
@@ -32,15 +35,9 @@ bundle.addEventListener("change", () =>
 const form = document.getElementById("evaluate");
 if (form instanceof HTMLFormElement) start(form);
 
-/** @param {number} n @param {string} noun */
-function count(n, noun) {
-  return `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
-}
-
 /** @param {HTMLFormElement} form */
 function start(form) {
-  /** @type {Draft | null} */
-  const draft = JSON.parse(sessionStorage.getItem(draftKey) ?? "null");
+  const draft = kept.read();
   const designer = document.getElementById("designer");
   const design = designer && new Design(designer, draft?.filled);
   const name = find("[name=name]", HTMLInputElement, form);
@@ -58,7 +55,7 @@ function start(form) {
   };
   const keepDraft = () => {
     const typed = { name: name.value, filled: design?.filled, text: asText.hidden ? undefined : text.value, items };
-    sessionStorage.setItem(draftKey, JSON.stringify(typed));
+    kept.write(typed);
   };
   if (draft) {
     name.value = draft.name;
@@ -67,7 +64,7 @@ function start(form) {
     find("#restored", HTMLElement).hidden = false;
   }
   find("#afresh", HTMLElement).addEventListener("click", () => {
-    sessionStorage.removeItem(draftKey);
+    kept.forget();
     location.reload();
   });
 
@@ -87,7 +84,7 @@ function start(form) {
     try {
       /** @type {{algorithms: string[], points: number, repetitions: number, runs: number}} */
       const { algorithms, points, repetitions, runs } = await send("POST /api/experiments/preview");
-      output.value = `${count(algorithms.length, "algorithm")} × ${count(points, "point")} × ${count(repetitions, "repetition")} = ${count(runs, "run")}`;
+      output.value = `${plural(algorithms.length, "algorithm")} × ${plural(points, "point")} × ${plural(repetitions, "repetition")} = ${plural(runs, "run")}`;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       output.value = `Not ready: ${error.problems[0].message}`;
@@ -134,7 +131,7 @@ function start(form) {
   onSubmit(form, async () => {
     const path = itemPath(await send("POST /api/experiments"));
     // The plain form stays filled in for the next experiment. One that a link filled in starts from that link again.
-    if (location.search) sessionStorage.removeItem(draftKey);
+    if (location.search) kept.forget();
     location.assign(path);
   });
 }

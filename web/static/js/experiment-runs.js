@@ -5,7 +5,9 @@ import { coalesced } from "./coalesced.js";
 import { el, find } from "./dom.js";
 import { attempt } from "./forms.js";
 import { Pager } from "./pager.js";
+import { table } from "./tables.js";
 import { queryOf, remember } from "./url.js";
+import { figure, withUnit } from "./words.js";
 
 /** @typedef {{id: string, label: string, finished: boolean, value?: number, error?: string}} Run */
 
@@ -28,7 +30,7 @@ export class RunList {
   async open(which, metric) {
     const [point, algorithm] = which.split(".");
     this.#query = which === "failed" ? { failed: "true" } : { point, algorithm, metric: metric.name };
-    this.#column = which === "failed" ? "reason" : metric.label + (metric.unit ? ` (${metric.unit})` : "");
+    this.#column = which === "failed" ? "reason" : withUnit(metric);
     this.#pager.offset = 0;
     remember({ runs: which });
     await this.#load();
@@ -40,18 +42,16 @@ export class RunList {
     const { total, runs } = await api(`GET ${this.src}/runs?${queryOf({ ...this.#query, offset: this.#pager.offset, limit: this.#pager.size })}`);
     const common = this.#query.failed ? "" : (runs[0]?.label.replace(/, repetition \d+$/, "") ?? "");
     find("h2", HTMLElement, this.#dialog).textContent = common || "Failed runs";
-    const rows = runs.map((run) => {
-      const link = el("a", { href: `/runs/${run.id}`, title: "Open its Gantt chart" }, common ? run.label.slice(common.length + 2) : run.label);
-      return el("tr", {}, el("td", {}, link), outcome(run));
-    });
-    const header = el("thead", {}, el("tr", {}, el("th", {}, "run"), el("th", {}, this.#column)));
-    find("table", HTMLElement, this.#dialog).replaceChildren(header, el("tbody", {}, ...rows));
-    this.#pager.show(total, "runs");
+    const link = (/** @type {Run} */ { id, label }) =>
+      el("a", { href: `/runs/${id}`, title: "Open its Gantt chart" }, common ? label.slice(`${common}, `.length) : label);
+    find(".runs", HTMLElement, this.#dialog).replaceChildren(table(["run", this.#column], runs, (run) => [link(run), outcome(run)]));
+    this.#pager.show(total, "run");
   }
 }
 
 /** @param {Run} run */
 function outcome({ finished, value, error }) {
-  if (error) return el("td", { className: "given-up" }, error);
-  return el("td", {}, value?.toLocaleString("en-US", { maximumSignificantDigits: 8 }) ?? (finished ? "none" : "not run yet"));
+  if (error) return el("span", { className: "given-up" }, error);
+  if (value !== undefined) return figure(value, 8);
+  return finished ? "none" : "not run yet";
 }

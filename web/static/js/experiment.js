@@ -6,7 +6,9 @@ import { el, find } from "./dom.js";
 import { RunList } from "./experiment-runs.js";
 import { Gallery } from "./figure.js";
 import { onSubmit, showProblems } from "./forms.js";
+import { table } from "./tables.js";
 import { queryOf, recalled, remember } from "./url.js";
+import { grouped } from "./words.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @typedef {{name: string, label: string, unit?: string, doc?: string, higher?: boolean}} Metric */
@@ -31,7 +33,6 @@ const src = card.dataset.src ?? "";
 const form = find(".question", HTMLFormElement);
 const runs = new RunList(src);
 const question = { metric: recalled("metric"), baseline: recalled("baseline"), better: recalled("better") };
-const number = new Intl.NumberFormat("en-US");
 
 /** @type {View | undefined} */
 let shown;
@@ -56,9 +57,19 @@ const refresh = coalesced(async () => {
     showProblems(card, error.problems);
     again = error.status === 0 || error.status >= 500; // The server may be restarting.
   }
-  // Watching should cost the experiment little: look less often as it ages, and where looking is slow.
-  if (again) timer = setTimeout(refresh, Math.max(Math.min(40 + began / 8, 1500), began > 2000 ? 8 * (performance.now() - began) : 0));
+  if (again) timer = setTimeout(refresh, pauseAfter(began));
 });
+
+/**
+ * Watching should cost the experiment little, so the page looks less often as it ages, and where looking is slow.
+ * @param {number} began the page's age at the start of the last look, in milliseconds
+ */
+function pauseAfter(began) {
+  const [shortest, longest, youth, thrift] = [40, 1500, 2000, 8];
+  const forAge = Math.min(shortest + began / thrift, longest);
+  const forCost = began > youth ? thrift * (performance.now() - began) : 0;
+  return Math.max(forAge, forCost);
+}
 
 /** @param {View} view */
 async function show(view) {
@@ -68,7 +79,7 @@ async function show(view) {
   find(".verdict", HTMLElement).textContent = view.verdict;
   const failures = find("#failures", HTMLElement);
   failures.hidden = !view.failure;
-  find("span", HTMLElement, failures).textContent = `${number.format(view.failed)} failed, and are left out of the means. The first: ${view.failure?.message}`;
+  find("span", HTMLElement, failures).textContent = `${grouped(view.failed)} failed, and are left out of the means. The first: ${view.failure?.message}`;
   showTables(view.tables ?? []);
   (await gallery).show(view.figures ?? []);
   card.dataset.state = view.progress.state;
@@ -80,7 +91,7 @@ function showProgress({ state, runs, finished }) {
   bar.hidden = state === "finished";
   Object.assign(find("progress", HTMLProgressElement), { max: runs, value: finished });
   const doing = card.dataset.binned === undefined ? state : "paused in the bin";
-  find("span", HTMLElement, bar).textContent = `${number.format(finished)} of ${number.format(runs)} runs, ${doing}`;
+  find("span", HTMLElement, bar).textContent = `${grouped(finished)} of ${grouped(runs)} runs, ${doing}`;
   document.getElementById("cancel")?.toggleAttribute("hidden", state !== "running");
   document.getElementById("resume")?.toggleAttribute("hidden", state === "running" || state === "finished");
 }
@@ -105,8 +116,7 @@ function showQuestion({ metric, metrics, recorded, baseline }) {
 /** @param {Table[]} tables Their cards are kept, so that each stays scrolled as it was. */
 function showTables(tables) {
   const host = find("#tables", HTMLElement);
-  [...tables].reverse().forEach((table, i) => {
-    const fresh = tableCard(table);
+  tables.toReversed().map(tableCard).forEach((fresh, i) => {
     const old = host.children[i];
     const scrolled = old?.lastElementChild?.scrollTop ?? 0;
     if (old) old.replaceWith(fresh);
@@ -117,15 +127,13 @@ function showTables(tables) {
 
 /** @param {Table} table */
 function tableCard({ name, title, header, numeric, rows, total }) {
-  const cells = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ texts) =>
-    el("tr", {}, ...texts.map((text, i) => el(tag, { className: numeric[i] ? "text-end" : "" }, text)));
   const link = (/** @type {string} */ format, /** @type {string} */ label) =>
     el("a", { className: "btn btn-sm", href: `${src}/table?${queryOf({ name, format, ...question })}`, download: "" }, label);
   const lines = rows ?? [];
-  const part = lines.length < total ? `The first ${lines.length} of ${number.format(total)} rows` : "";
+  const part = lines.length < total ? `The first ${lines.length} of ${grouped(total)} rows` : "";
   const toolbar = [el("h3", { className: "table-title" }, title), el("span", { className: "text-secondary" }, part), link("csv", "CSV"), link("latex", "LaTeX")];
-  const table = el("table", { className: "table card-table numbers" }, el("thead", {}, cells("th", header)), el("tbody", {}, ...lines.map((row) => cells("td", row))));
-  return el("div", { className: "card mb-3" }, el("div", { className: "toolbar" }, ...toolbar), el("div", { className: "table-responsive tall", tabIndex: 0 }, table));
+  const columns = header.map((heading, i) => ({ title: heading, numeric: numeric[i] }));
+  return el("div", { className: "card mb-3" }, el("div", { className: "toolbar" }, ...toolbar), table(columns, lines, (row) => row));
 }
 
 /** @param {string} which */

@@ -1,40 +1,9 @@
-// What the pages that explain, compare and challenge have in common.
+// What the pages that explain and compare runs have in common.
 
 /** @import {Insight, Note} from "./explain-types.js" */
 import { Failure } from "./api.js";
 import { el } from "./dom.js";
-
-/** @typedef {Node | string | number | undefined} Cell Numbers stand to the right. */
-
-/** @param {number} value */
-export function figure(value) {
-  const digits = Math.abs(value) >= 1000 ? { maximumFractionDigits: 2 } : { maximumSignificantDigits: 5 };
-  return value.toLocaleString("en", digits);
-}
-
-/**
- * Makes a table, or nothing if there are no items.
- * @template T
- * @param {string[]} header
- * @param {T[]} items
- * @param {(item: T) => Cell[]} cellsOf
- * @param {(item: T) => Partial<HTMLTableRowElement>} [marksOf]
- */
-export function table(header, items, cellsOf, marksOf = () => ({})) {
-  if (items.length === 0) return "";
-  const rows = items.map(cellsOf);
-  const classes = header.map((_, i) => (rows.some((row) => typeof row[i] === "number") ? "text-end" : "words"));
-  const cell = (/** @type {Cell} */ value, /** @type {number} */ i) =>
-    el("td", { className: classes[i] }, typeof value === "number" ? figure(value) : (value ?? "–"));
-  const head = el("thead", {}, el("tr", {}, ...header.map((name, i) => el("th", { className: classes[i] }, name))));
-  const body = el("tbody", {}, ...rows.map((row, i) => el("tr", marksOf(items[i]), ...row.map(cell))));
-  return el("div", { className: "table-responsive tall" }, el("table", { className: "table numbers" }, head, body));
-}
-
-/** @param {string} text @param {() => void} onclick */
-export function link(text, onclick) {
-  return el("button", { type: "button", className: "task-link", onclick }, text);
-}
+import { table } from "./tables.js";
 
 /** @param {Note[]} notes */
 export function noteTable(notes) {

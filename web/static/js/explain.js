@@ -3,9 +3,11 @@
 /** @import {Answer, Chain, Part, Stretch, Task, Total} from "./explain-types.js" */
 import { api } from "./api.js";
 import { el, find } from "./dom.js";
-import { figure, fill, link, noteTable, showInsight, table } from "./explain-parts.js";
+import { fill, noteTable, showInsight } from "./explain-parts.js";
 import { GanttChart } from "./gantt.js";
+import { link, table } from "./tables.js";
 import { queryOf, recalled, remember } from "./url.js";
+import { figure } from "./words.js";
 
 const LINKS = 200;
 

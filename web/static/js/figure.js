@@ -4,7 +4,7 @@
 /** @typedef {typeof import("../lib/echarts.js")} Library */
 /** @typedef {{point: number, algorithm: number}} Cell */
 /** @typedef {{tip: string, cell?: Cell}} Mark */
-/** @typedef {{id: string, title: string, caption: string, wide: boolean, option: import("../lib/echarts.js").EChartsCoreOption, marks: (Mark[] | null)[]}} Figure */
+/** @typedef {{id: string, title: string, caption: string, wide: boolean, option: import("echarts/core").EChartsCoreOption, marks: (Mark[] | null)[]}} Figure */
 /** @typedef {{seriesIndex?: number, dataIndex: number, dataType?: string, seriesName?: string, value?: unknown}} Pointed */
 
 /** The size of a saved figure, in points, and the pixels to a point of a PNG. */

@@ -3,6 +3,7 @@
 import { api, itemPath } from "./api.js";
 import { el, find, icon } from "./dom.js";
 import { attempt, onSubmit } from "./forms.js";
+import { table } from "./tables.js";
 
 /** @import { Item } from "./api.js" */
 /** @import { Column, Row } from "./sheets.js" */
@@ -52,12 +53,9 @@ async function preview(file) {
 /** @param {Part} part */
 function partCard({ kind, summary, columns = [], rows = [] }) {
   const used = columns.filter(({ key }) => rows.some((row) => row[key]));
-  const align = (/** @type {Column} */ { numeric }) => ({ className: numeric ? "text-end" : "" });
-  const head = el("tr", {}, ...used.map((column) => el("th", align(column), column.title, el("small", {}, ` ${column.unit ?? ""}`))));
-  const body = rows.map((row) => el("tr", {}, ...used.map((column) => el("td", align(column), row[column.key] ?? ""))));
+  const header = used.map(({ title, unit, numeric }) => ({ title: el("span", {}, title, el("small", {}, ` ${unit ?? ""}`)), numeric }));
   const title = el("div", { className: "card-header" }, el("b", {}, kind.replace("-", " ")), el("span", { className: "text-secondary" }, summary));
-  const table = el("table", { className: "table table-sm card-table" }, el("thead", {}, head), el("tbody", {}, ...body));
-  return el("section", { className: "card" }, title, el("div", { className: "table-responsive", hidden: rows.length === 0 }, table));
+  return el("section", { className: "card" }, title, table(header, rows, (row) => used.map(({ key }) => row[key] ?? "")));
 }
 
 picker.addEventListener("change", () => preview(picker.files?.[0]));

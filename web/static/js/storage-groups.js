@@ -2,10 +2,12 @@
 
 import * as echarts from "../lib/echarts.js";
 import { api } from "./api.js";
-import { el, find, pageData, toast } from "./dom.js";
+import { find, pageData, toast } from "./dom.js";
 import { Gallery } from "./figure.js";
 import { attempt, onSubmit } from "./forms.js";
 import { paramValues, showParams } from "./params.js";
+import { table } from "./tables.js";
+import { grouped } from "./words.js";
 
 /**
  * @typedef {object} Grouping
@@ -23,16 +25,16 @@ const fields = find("#params", HTMLElement);
 const gallery = new Gallery(echarts, find("#tree", HTMLElement));
 
 /** @param {string[]} names @param {number} most */
-const some = (names, most) => names.slice(0, most).join(", ") + (names.length > most ? `, and ${names.length - most} more` : "");
+const some = (names, most) => names.slice(0, most).join(", ") + (names.length > most ? `, and ${grouped(names.length - most)} more` : "");
 
 /** @param {Grouping} grouping */
 function show({ params, groups, warnings, figures }) {
   showParams(fields, pageData("declared"), params ?? {});
   gallery.show(figures ?? []);
   Object.assign(find("#warnings", HTMLElement), { hidden: !warnings?.length, textContent: warnings?.join(" ") ?? "" });
-  const rows = groups.slice(0, LISTED.groups).map(({ name, nodes }) => [name, String(nodes.length), some(nodes, LISTED.nodes)]);
-  if (groups.length > rows.length) rows.push([`${groups.length - rows.length} more`, "", ""]);
-  find("#groups", HTMLElement).replaceChildren(...rows.map((cells) => el("tr", {}, ...cells.map((cell) => el("td", {}, cell)))));
+  const rows = groups.slice(0, LISTED.groups).map(({ name, nodes }) => [name, nodes.length, some(nodes, LISTED.nodes)]);
+  if (groups.length > rows.length) rows.push([`${grouped(groups.length - rows.length)} more`, "", ""]);
+  find("#groups", HTMLElement).replaceChildren(table(["Group", "Size", "Nodes"], rows, (cells) => cells));
 }
 
 onSubmit(form, async () => {

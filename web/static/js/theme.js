@@ -1,21 +1,21 @@
-// Chooses light or dark before the page is first drawn, so it is not a module.
-// The document gets a "themechange" event whenever the choice changes.
+// Chooses light or dark. The document gets a "themechange" event whenever the choice changes.
 
-{
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const root = document.documentElement;
+import { find } from "./dom.js";
+import { Kept } from "./kept.js";
 
-  const apply = () => {
-    root.dataset.bsTheme = localStorage.getItem("theme") ?? (system.matches ? "dark" : "light");
-    document.dispatchEvent(new Event("themechange"));
-  };
+/** @type {Kept<string>} */
+const chosen = new Kept("browser", "theme");
+const system = matchMedia("(prefers-color-scheme: dark)");
+const { dataset } = document.documentElement;
 
-  apply();
-  system.addEventListener("change", apply);
-  addEventListener("DOMContentLoaded", () => {
-    document.getElementById("theme")?.addEventListener("click", () => {
-      localStorage.setItem("theme", root.dataset.bsTheme === "dark" ? "light" : "dark");
-      apply();
-    });
-  });
+function apply() {
+  dataset.bsTheme = chosen.read() ?? (system.matches ? "dark" : "light");
+  document.dispatchEvent(new Event("themechange"));
 }
+
+apply();
+system.addEventListener("change", apply);
+find("#theme", HTMLElement).addEventListener("click", () => {
+  chosen.write(dataset.bsTheme === "dark" ? "light" : "dark");
+  apply();
+});

@@ -4,8 +4,10 @@ import { api, Failure, itemPath } from "./api.js";
 import { el, find, pageData } from "./dom.js";
 import { onSubmit, showProblems } from "./forms.js";
 import "./gantt.js";
+import { Kept } from "./kept.js";
 import { paramValues, showParams } from "./params.js";
 import { pickItsTestbed } from "./twin.js";
+import { figure } from "./words.js";
 
 /** @import { Item, Problem } from "./api.js" */
 /** @import { Column } from "./sheets.js" */
@@ -22,7 +24,8 @@ import { pickItsTestbed } from "./twin.js";
 
 /** These are shown always, and the other figures when they are not zero. */
 const headline = ["makespan", "cost", "mean_wait", "utilisation"];
-const pickedKey = `trial:${document.body.dataset.user}`;
+/** @type {Kept<string[]>} The options that the last trial had. */
+const lastPicked = new Kept("browser", "trial");
 
 export class Trial {
   #form;
@@ -43,7 +46,7 @@ export class Trial {
     this.#form = form;
     this.#code = code;
     this.#params = find("#params", HTMLElement, form);
-    const picked = (localStorage.getItem(pickedKey) ?? "").split(" ");
+    const picked = lastPicked.read() ?? [];
     for (const option of form.querySelectorAll("option")) option.selected ||= picked.includes(option.value);
     onSubmit(form, (fields) => this.#run(fields));
 
@@ -73,7 +76,7 @@ export class Trial {
   /** @param {Record<string, string>} fields */
   async #run({ testbed = "", application = "", brokers }) {
     const inputs = `${testbed} ${application} ${brokers}`;
-    localStorage.setItem(pickedKey, inputs);
+    lastPicked.write([testbed, application, brokers]);
     if (Object.keys(paramValues(this.#params)).length) await this.updateParams();
     const grid = this.#form.querySelector("[data-storage] option:checked") ? { storage: testbed } : { testbed };
     const { item: algorithm, source, mark } = this.#code;
@@ -100,7 +103,7 @@ export class Trial {
     part("#outcome").hidden = false;
     part("#figures").replaceChildren(...(run.figures ? figureTiles(run.figures, earlier) : []));
     part("#log").textContent = run.log;
-    part("#mode").textContent = run.figures ? `${run.mode === "compile" ? "Compiled" : "Interpreted"}, in ${number(1000 * run.seconds)} ms` : "Failed";
+    part("#mode").textContent = run.figures ? `${run.mode === "compile" ? "Compiled" : "Interpreted"}, in ${figure(1000 * run.seconds, 3)} ms` : "Failed";
     Object.assign(part("#open-run"), { hidden: false, href: itemPath(run) });
 
     part("#chart").hidden = !run.figures;
@@ -123,7 +126,7 @@ function figureTiles(figures, earlier) {
   return shown.toSorted((a, b) => rank(a) - rank(b)).map(({ key, doc, unit }) => {
     const value = figures[key] ?? 0;
     const difference = el("small", {}, earlier ? change(earlier[key] ?? 0, value) : "");
-    return el("div", { title: doc }, el("dt", {}, key.replaceAll("_", " ")), el("dd", {}, `${number(value)} ${unit ?? ""}`.trim(), difference));
+    return el("div", { title: doc }, el("dt", {}, key.replaceAll("_", " ")), el("dd", {}, `${figure(value, 4)} ${unit ?? ""}`.trim(), difference));
   });
 }
 
@@ -134,10 +137,5 @@ function figureTiles(figures, earlier) {
 function change(before, after) {
   if (after === before) return "same";
   const arrow = after > before ? "▲" : "▼";
-  return before === 0 ? `${arrow} from 0` : `${arrow} ${number(Math.abs((100 * (after - before)) / before), 3)}%`;
-}
-
-/** @param {number} value */
-function number(value, digits = 4) {
-  return value.toLocaleString("en", Math.abs(value) >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
+  return before === 0 ? `${arrow} from 0` : `${arrow} ${figure(Math.abs((100 * (after - before)) / before), 3)}%`;
 }
