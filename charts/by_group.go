@@ -8,6 +8,7 @@ import (
 	"github.com/go-echarts/go-echarts/v2/opts"
 
 	"schedlab/experiment/analysis"
+	"schedlab/units"
 )
 
 // byGroup draws the means of each user, priority or other group that was
@@ -35,7 +36,7 @@ func byGroup(a *analysis.Analysis) []Figure {
 func groupsAt(a *analysis.Analysis, groups []analysis.Group, point int) Figure {
 	by := groups[0].By
 	f := Figure{
-		ID: fmt.Sprintf("by-%s-%d", by, point+1), Title: capitalised(a.Metric.Label) + " by " + by,
+		ID: fmt.Sprintf("by-%s-%d", by, point+1), Title: units.Capitalised(a.Metric.Label) + " by " + by,
 		Caption: "Means. Each group is in the legend's order; the tables have the intervals." + caveats(a),
 	}
 	if label := labelWithout(a, a.Points[point].At, -1); label != "" {

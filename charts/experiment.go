@@ -92,7 +92,7 @@ func profiles(a *analysis.Analysis) []Figure {
 func tradeOff(x, y *analysis.Analysis) []Figure {
 	step := stride(len(x.Points)*len(x.Algorithms), maxMarks)
 	p := newPlot(Figure{
-		ID: "trade-off", Title: capitalised(y.Metric.Label) + " against " + x.Metric.Label,
+		ID: "trade-off", Title: units.Capitalised(y.Metric.Label) + " against " + x.Metric.Label,
 		Caption: "Each mark is the mean of one algorithm at one point." + strideNote(step) + caveats(x),
 	}, axis{title: x.Metric.Title()}, axis{title: y.Metric.Title()})
 	p.base.YAxisList[0].Scale = opts.Bool(true)
@@ -114,12 +114,4 @@ func tradeOff(x, y *analysis.Analysis) []Figure {
 		return nil
 	}
 	return []Figure{p.figure()}
-}
-
-func capitalised(text string) string {
-	runes := []rune(text)
-	if len(runes) == 0 {
-		return ""
-	}
-	return strings.ToUpper(string(runes[0])) + string(runes[1:])
 }

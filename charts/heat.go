@@ -52,7 +52,7 @@ func heatMap(a *analysis.Analysis, algorithm, across, up int, low, high float64)
 	x, xStep := sampledAxis(&a.Axes[across])
 	y, yStep := sampledAxis(&a.Axes[up])
 	p := newPlot(Figure{
-		ID: fmt.Sprintf("heat-%d", algorithm+1), Title: capitalised(a.Metric.Title()) + " of " + a.Algorithms[algorithm],
+		ID: fmt.Sprintf("heat-%d", algorithm+1), Title: units.Capitalised(a.Metric.Title()) + " of " + a.Algorithms[algorithm],
 		Caption: "Means, on the same scale for every algorithm." + strideNote(xStep*yStep) + caveats(a),
 	}, x, y)
 	data, marks := [][3]float64{}, []Mark{}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-echarts/go-echarts/v2/opts"
 
 	"schedlab/experiment/analysis"
+	"schedlab/units"
 )
 
 const (
@@ -95,7 +96,7 @@ func lines(a *analysis.Analysis, along int, shown []slice) *plot {
 	x := &a.Axes[along]
 	step := stride(len(x.Numbers)*len(shown)*len(a.Algorithms), maxMarks)
 	p := newPlot(Figure{
-		ID: "means", Title: capitalised(a.Metric.Label),
+		ID: "means", Title: units.Capitalised(a.Metric.Label),
 		Caption: "Means, in bands of 95% confidence." + strideNote(step) + caveats(a),
 	}, axis{title: keyTitle(x.Key)}, axis{title: a.Metric.Title()})
 	p.base.YAxisList[0].Scale = new(true)

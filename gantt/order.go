@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"schedlab/units"
 )
 
 // entry is a task and the number by which it is ordered.
@@ -38,25 +40,21 @@ func sortRange(entries []entry, from, to int) {
 }
 
 // lazyRanks returns a function that gives the rank of each of n names, working
-// them out on first use. Final digits count as a number: "t9" is before "t10".
+// them out on first use.
 func lazyRanks(n int, name func(int) string) func() []int32 {
 	return sync.OnceValue(func() []int32 {
-		type parted struct {
-			stem, number string
-			position     int
+		type keyed struct {
+			key      string
+			position int
 		}
-		names := make([]parted, n)
+		names := make([]keyed, n)
 		for i := range names {
-			whole := name(i)
-			stem := strings.TrimRight(whole, "0123456789")
-			names[i] = parted{strings.ToLower(stem), strings.TrimLeft(whole[len(stem):], "0"), i}
+			names[i] = keyed{units.NameKey(name(i)), i}
 		}
-		slices.SortFunc(names, func(a, b parted) int {
-			return cmp.Or(cmp.Compare(a.stem, b.stem), len(a.number)-len(b.number), cmp.Compare(a.number, b.number), a.position-b.position)
-		})
+		slices.SortFunc(names, func(a, b keyed) int { return cmp.Or(strings.Compare(a.key, b.key), a.position-b.position) })
 		ranks := make([]int32, n)
-		for rank, p := range names {
-			ranks[p.position] = int32(rank)
+		for rank, named := range names {
+			ranks[named.position] = int32(rank)
 		}
 		return ranks
 	})

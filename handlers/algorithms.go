@@ -15,6 +15,7 @@ import (
 	"schedlab/plugins"
 	"schedlab/scenario"
 	"schedlab/store"
+	"schedlab/units"
 	"schedlab/web"
 	"schedlab/web/completion"
 )
@@ -131,9 +132,9 @@ func (s *Server) algorithmDraft(ctx context.Context, v store.Viewer, name string
 	if err != nil {
 		return store.Draft{}, nil, err
 	}
-	summary := web.Count(1+strings.Count(strings.TrimSpace(algorithm.Source), "\n"), "line")
+	summary := units.Plural(1+strings.Count(strings.TrimSpace(algorithm.Source), "\n"), "line")
 	if len(found.Errors) > 0 {
-		summary += ", " + web.Count(len(found.Errors), "compile error")
+		summary += ", " + units.Plural(len(found.Errors), "compile error")
 	}
 	content, err := store.Encode(&algorithm)
 	return store.Draft{Kind: store.Algorithm, Name: name, Summary: summary, Content: content}, found.Errors, err

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"schedlab/web"
+	"schedlab/units"
 )
 
 // The limits on wrong passwords, within one window of time.
@@ -34,7 +34,7 @@ func (a *attempts) begin(account, address string) (succeeded func(), err error) 
 	counts := a.counts
 	account, address = "account "+strings.ToLower(account), "address "+address
 	if counts[account] >= attemptsPerAccount || counts[address] >= attemptsPerAddress {
-		wait := web.Count(int(time.Until(a.ends)/time.Minute)+1, "minute")
+		wait := units.Plural(int(time.Until(a.ends)/time.Minute)+1, "minute")
 		return nil, newFailure(http.StatusTooManyRequests, fmt.Sprintf("There have been too many wrong passwords. Try again in %s.", wait))
 	}
 	counts[account]++

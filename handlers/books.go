@@ -48,7 +48,7 @@ func summariseTestbed(t *scenario.Testbed) string {
 	for i := range t.Resources {
 		cores += t.Resources[i].Cores()
 	}
-	return web.Count(len(t.Resources), "resource") + ", " + web.Count(cores, "core")
+	return units.Plural(len(t.Resources), "resource") + ", " + units.Plural(cores, "core")
 }
 
 func summariseStorage(t *scenario.Testbed) string {
@@ -56,12 +56,12 @@ func summariseStorage(t *scenario.Testbed) string {
 	for i := range t.Resources {
 		capacity += t.Resources[i].Capacity.Value
 	}
-	return web.Count(len(t.Resources), "node") + ", " + units.Show(capacity, units.Bytes)
+	return units.Plural(len(t.Resources), "node") + ", " + units.Show(capacity, units.Bytes)
 }
 
 func summariseApplication(a *scenario.Application) string {
 	users := max(1, len(a.Users), len(a.Tasks.User.Values))
-	summary := web.Count(a.Tasks.Len, "task") + ", " + web.Count(users, "user")
+	summary := units.Plural(a.Tasks.Len, "task") + ", " + units.Plural(users, "user")
 	first, last := math.Inf(1), 0.0
 	for i := range a.Tasks.Len {
 		first, last = min(first, a.Tasks.Submit.At(i)), max(last, a.Tasks.Submit.At(i))

@@ -18,6 +18,7 @@ import (
 	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
+	"schedlab/units"
 	"schedlab/web"
 )
 
@@ -224,7 +225,7 @@ func (s *Server) downloadRecorded(ctx context.Context, v store.Viewer, in *recor
 	}
 	tables := run.Result.Records.Tables
 	if in.Number > len(tables) {
-		return nil, fault.New(fault.NotFound, "the algorithm recorded %s", web.Count(len(tables), "table"))
+		return nil, fault.New(fault.NotFound, "the algorithm recorded %s", units.Plural(len(tables), "table"))
 	}
 	table := tables[in.Number-1]
 	return &file{run.Name + "-" + strconv.Itoa(in.Number) + ".csv", csvType, func(w io.Writer) error { return writeCells(w, table.Rows) }}, nil

@@ -11,6 +11,7 @@ import (
 	"schedlab/formats"
 	"schedlab/formats/tree"
 	"schedlab/scenario"
+	"schedlab/units"
 )
 
 // list is a slice of structs, or a scenario.Tasks, that can be set.
@@ -68,7 +69,7 @@ func newTable(f tree.Field, value reflect.Value) *table {
 	default:
 		return nil
 	}
-	title := strings.ToUpper(f.Key[:1]) + strings.ReplaceAll(f.Key[1:], "_", " ")
+	title := units.Capitalised(strings.ReplaceAll(f.Key, "_", " "))
 	return &table{key: f.Key, title: title, hint: f.Doc, entries: list{value}, fields: tree.Fields(entry)}
 }
 

@@ -392,7 +392,7 @@ func Account(m *store.Member, tokens []store.Token, hasOIDC bool) templ.Componen
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = meter(m.Items, m.QuotaItems, grouped(int(m.Items))+" of "+Count(int(m.QuotaItems), "item")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = meter(m.Items, m.QuotaItems, units.Grouped(int(m.Items))+" of "+units.Plural(int(m.QuotaItems), "item")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

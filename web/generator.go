@@ -59,7 +59,7 @@ var suggestions = map[string]string{
 func fieldsOf(prefix string, t reflect.Type) (fields []formField) {
 	for _, f := range tree.Fields(t) {
 		field := formField{Column: sheets.ColumnOf(f), name: prefix + "." + f.Key, isList: f.Type.Kind() == reflect.Slice}
-		field.Title, field.Doc = capitalised(strings.ReplaceAll(f.Key, "_", " ")), f.Doc
+		field.Title, field.Doc = units.Capitalised(strings.ReplaceAll(f.Key, "_", " ")), f.Doc
 		if slices.Contains([]string{"etc", "ccr", "mtbf", "mttr", "cpu"}, f.Key) {
 			field.Title = strings.ToUpper(f.Key)
 		}

@@ -85,13 +85,13 @@ func (v *RunView) tiles() []tile {
 			shown = v.Scenario.HasTerms()
 		}
 		if shown {
-			tiles = append(tiles, tile{m.Name, capitalised(m.Label), figureText(m.Name, value, unit), units.Bare(value) + " " + m.Unit, m.Doc})
+			tiles = append(tiles, tile{m.Name, units.Capitalised(m.Label), figureText(m.Name, value, unit), units.Bare(value) + " " + m.Unit, m.Doc})
 		}
 	}
 	for _, measured := range v.Measured {
 		m := metrics.Of(measured.Name)
 		unit := map[string]units.Quantity{"": units.Plain, "B": units.Bytes}[m.Unit]
-		tiles = append(tiles, tile{m.Name, capitalised(m.Label), figureText(m.Name, measured.Value, unit), units.Bare(measured.Value) + " " + m.Unit, m.Doc})
+		tiles = append(tiles, tile{m.Name, units.Capitalised(m.Label), figureText(m.Name, measured.Value, unit), units.Bare(measured.Value) + " " + m.Unit, m.Doc})
 	}
 	for _, m := range firstOf(v.Result.Records.Metrics, maxRecordedTiles) {
 		tiles = append(tiles, tile{"", m.Name, figureText("", m.Value, units.Plain), units.Bare(m.Value), "Recorded by the algorithm."})
@@ -106,7 +106,7 @@ func figureText(name string, value float64, unit units.Quantity) string {
 	case unit == units.Time:
 		return Duration(value)
 	case unit == units.Plain && value >= 1000 && value < 1e15:
-		return grouped(int(value + 0.5))
+		return units.Grouped(int(value + 0.5))
 	}
 	return units.Show(value, unit)
 }

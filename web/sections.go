@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"schedlab/store"
+	"schedlab/units"
 )
 
 // Page is what the layout needs to know of a page.
@@ -51,7 +52,7 @@ func kindTitle(kind store.Kind) string {
 	if kind == "" {
 		return "Bin"
 	}
-	return capitalised(kind.Noun()) + "s"
+	return units.Capitalised(kind.Noun()) + "s"
 }
 
 // listPath is the address of a list, with its scope, search and page.
