@@ -42,10 +42,14 @@ type Choice struct {
 }
 
 // NewBatch returns a batch of tasks that Triage gave.
-func NewBatch(g *Grid, tasks []*Task) *Batch { return newEstimates(g, tasks).batch() }
+func NewBatch(g *Grid, tasks []*Task) *Batch {
+	e := newEstimates(g, tasks)
+	return e.batch(e.pools)
+}
 
-func (e *estimates) batch() *Batch {
-	b := &Batch{estimates: e, times: e.totals(), pools: e.resetPools(nil), mapped: make([]bool, len(e.tasks)), left: len(e.tasks)}
+// batch returns a batch that queues its tasks in the given pools.
+func (e *estimates) batch(pools []pool) *Batch {
+	b := &Batch{estimates: e, times: e.totals(), pools: pools, mapped: make([]bool, len(e.tasks)), left: len(e.tasks)}
 	byCores := map[int][]int{}
 	for i, t := range e.tasks {
 		byCores[t.Cores] = append(byCores[t.Cores], i)
@@ -86,6 +90,9 @@ func (b *Batch) Choices() []Choice {
 func (b *Batch) pick(aim goal) Choice {
 	if b.left == 0 {
 		panic("the batch has no task left")
+	}
+	if b.left == 1 { // as in most batches of a stream, which an index would only slow down
+		return b.choice(slices.Index(b.mapped, false))
 	}
 	best := candidate{score: -never, task: len(b.tasks)}
 	for k := range b.groups {
@@ -133,7 +140,7 @@ func (b *Batch) index(tasks []int, fromLeast bool) *boxTree {
 		}
 		points = append(points, point{i, times})
 	}
-	return newBoxTree(points)
+	return newBoxTree(points, fromLeast)
 }
 
 func (b *Batch) groupOf(task int) *group {

@@ -9,9 +9,10 @@ import (
 // the resources. A box bounds the score of every task in it, so a search for the
 // best task skips most of them, where the textbook looks at all in every step.
 type boxTree struct {
-	root   *box
-	leaves map[int]*box // by task
-	sides  []int        // scratch
+	root     *box
+	leaves   map[int]*box // by task
+	sides    []int        // scratch
+	measured bool         // its boxes know their thickness, which only mostSuffering uses
 }
 
 type point struct {
@@ -21,6 +22,7 @@ type point struct {
 
 type box struct {
 	low, high   []float64 // by resource, over its points
+	thickness   float64   // how far they can be from the line from low to high
 	first       int       // the lowest task among them, or noTask
 	parent      *box
 	left, right *box    // nil in a leaf
@@ -60,15 +62,15 @@ type query struct {
 	looks int // tasks looked at
 }
 
-// bound returns the best score of any point from low to high. For one point it is exact.
-func (q *query) bound(low, high []float64) float64 {
+// bound returns the best score of any point in a box. For one point it is exact.
+func (q *query) bound(low, high []float64, thickness float64) float64 {
 	switch q.aim {
 	case soonest:
 		return -leastSum(q.ready, low[q.first:q.first+len(q.ready)])
 	case latest:
 		return leastSum(q.ready, high)
 	default:
-		return widestGap(q.ready, low, high)
+		return widestGap(q.ready, low, high, thickness)
 	}
 }
 
@@ -82,23 +84,34 @@ func leastSum(ready, times []float64) float64 {
 	return least
 }
 
-func widestGap(ready, low, high []float64) float64 {
+// widestGap bounds the gap between the two least completion times in a box.
+func widestGap(ready, low, high []float64, thickness float64) float64 {
 	least, second := never, never
+	best, rival := 0, 0
 	for j, at := range ready[:len(high)] {
 		if sum := at + high[j]; sum < least {
-			least, second = sum, least
+			least, second, best, rival = sum, least, j, best
 		} else if sum < second {
-			second = sum
+			second, rival = sum, j
 		}
 	}
-	if &low[0] != &high[0] {
-		least = leastSum(ready, low)
+	if &low[0] == &high[0] {
+		return second - least
 	}
-	return second - least
+	leastAtLow := leastSum(ready, low)
+	acrossBox := second - leastAtLow
+	// The later of two fixed resources less the earliest of all is convex, so along
+	// a line it is greatest at an end. Times that scale with length lie on a line.
+	const rounding = 0x1p-48
+	gapAtLow := max(ready[best]+low[best], ready[rival]+low[rival]) - leastAtLow
+	if alongLine := max(gapAtLow, second-least) + 2*thickness + rounding*second; alongLine < acrossBox {
+		return alongLine
+	}
+	return acrossBox
 }
 
-func newBoxTree(points []point) *boxTree {
-	t := &boxTree{leaves: make(map[int]*box, len(points))}
+func newBoxTree(points []point, measured bool) *boxTree {
+	t := &boxTree{leaves: make(map[int]*box, len(points)), measured: measured}
 	if len(points) > 0 {
 		t.root = t.build(points, nil)
 	}
@@ -110,25 +123,46 @@ func (t *boxTree) build(points []point, parent *box) *box {
 	bounds := make([]float64, 2*n)
 	b := &box{low: bounds[:n], high: bounds[n:], parent: parent, points: points}
 	b.shrink()
+	side := b.longestSide()
+	if b.thickness = never; t.measured {
+		b.thickness = 2 * b.farthestFromLine(side) // as the box shrinks, the line moves by as much again
+	}
 	if len(points) <= leafSize {
 		for _, p := range points {
 			t.leaves[p.task] = b
 		}
 		return b
 	}
-	cut := b.partition()
+	cut := b.partition(side)
 	b.left, b.right, b.points = t.build(points[:cut], b), t.build(points[cut:], b), nil
 	return b
 }
 
-// partition splits a box's points across its longest side, and returns where.
-func (b *box) partition() (cut int) {
-	side, longest := 0, 0.0
+func (b *box) longestSide() (side int) {
+	longest := 0.0
 	for j := range b.low {
 		if length := b.high[j] - b.low[j]; length > longest {
 			side, longest = j, length
 		}
 	}
+	return side
+}
+
+// farthestFromLine returns the most by which a time differs from the line from low
+// to high, at the place that the point has on one side. It is NaN or +Inf if a time is +Inf.
+func (b *box) farthestFromLine(side int) (farthest float64) {
+	length := max(b.high[side]-b.low[side], math.SmallestNonzeroFloat64)
+	for _, p := range b.points {
+		along := (p.times[side] - b.low[side]) / length
+		for j, seconds := range p.times {
+			farthest = max(farthest, math.Abs(b.low[j]+along*(b.high[j]-b.low[j])-seconds))
+		}
+	}
+	return farthest
+}
+
+// partition splits a box's points across a side, and returns where.
+func (b *box) partition(side int) (cut int) {
 	points, mean := b.points, 0.0
 	for _, p := range points {
 		mean += p.times[side] / float64(len(points))
@@ -217,13 +251,13 @@ func (q *query) hope(b *box) candidate {
 	if b.first == noTask {
 		return candidate{-never, noTask}
 	}
-	return candidate{q.bound(b.low, b.high), b.first}
+	return candidate{q.bound(b.low, b.high, b.thickness), b.first}
 }
 
 func (q *query) search(b *box) {
 	if b.left == nil {
 		for _, p := range b.points {
-			if c := (candidate{q.bound(p.times, p.times), p.task}); c.Before(*q.best) {
+			if c := (candidate{q.bound(p.times, p.times, 0), p.task}); c.Before(*q.best) {
 				*q.best = c
 			}
 		}

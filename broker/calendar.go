@@ -11,11 +11,13 @@ import (
 // another broker takes the cores.
 type Calendar struct {
 	g        *Grid
-	profiles map[*Resource]*Profile
+	profiles byResource[*Profile]
 	promises map[*Task]*promise // until their tasks are back
 	pending  agenda             // those whose tasks have not started
+	heldUp   byResource[bool]   // scratch for StartDue
 	tickets  uint64
 	alarm    float64 // the last call asked for
+	lateness int     // calls that have found a promise overdue since the last redraw
 }
 
 type promise struct {
@@ -51,7 +53,7 @@ func (a *agenda) Pop() any {
 
 // NewCalendar returns an empty calendar.
 func NewCalendar() *Calendar {
-	return &Calendar{profiles: map[*Resource]*Profile{}, promises: map[*Task]*promise{}}
+	return &Calendar{promises: map[*Task]*promise{}}
 }
 
 // Update takes in the news, and must come first in each call of Schedule. It
@@ -62,16 +64,24 @@ func (c *Calendar) Update(g *Grid) (opened bool) {
 		for _, t := range gone {
 			if p := c.promises[t]; p != nil {
 				c.drop(p)
-				opened = opened || p.end > g.Now
+				opened = opened || p.end > g.Now*(1+lastDigits)
 			}
 		}
 	}
-	if c.seesOthers() || len(g.Changed) > 0 || len(c.pending) > 0 && c.pending[0].key < g.Now {
+	if len(c.pending) > 0 && c.pending[0].key < g.Now {
+		c.lateness++
+	}
+	if c.seesOthers() || len(g.Changed) > 0 || c.lateness > 0 && c.lateness*promisesPerLateness >= len(c.pending) {
 		c.redraw()
 		return true
 	}
 	return opened
 }
+
+// promisesPerLateness keeps the cost of overruns linear. A calendar of no more
+// promises than this is redrawn whenever one is overdue; a longer one, once that has
+// happened for each so many of them. Until then its tasks start late, in their order.
+const promisesPerLateness = 32
 
 // seesOthers reports whether the broker sees others' tasks, which come and go without news.
 func (c *Calendar) seesOthers() bool { return c.g.User != nil && c.g.Network == "none" }
@@ -79,7 +89,7 @@ func (c *Calendar) seesOthers() bool { return c.g.User != nil && c.g.Network == 
 // Profile returns a resource's free cores over time, less those that are promised.
 // It is the calendar's own, and must not be changed.
 func (c *Calendar) Profile(r *Resource) *Profile {
-	p := c.profiles[r]
+	p := *c.profiles.at(c.g, r)
 	if p == nil {
 		jobs := c.g.Jobs(r)
 		for _, j := range jobs {
@@ -88,7 +98,7 @@ func (c *Calendar) Profile(r *Resource) *Profile {
 			}
 		}
 		p = NewProfile(r.Cores, c.g.Now, jobs...)
-		c.profiles[r] = p
+		*c.profiles.at(c.g, r) = p
 	}
 	p.forget(c.g.Now)
 	return p
@@ -96,7 +106,7 @@ func (c *Calendar) Profile(r *Resource) *Profile {
 
 // Start assigns a task that has no promise, to start now.
 func (c *Calendar) Start(t *Task, r *Resource) {
-	if c.profiles[r] != nil { // one made later will find the task there
+	if *c.profiles.at(c.g, r) != nil { // one made later will find the task there
 		p := &promise{rank: rank{key: c.g.Now}, task: t, resource: r, end: c.g.Now + c.g.Trip(t, r).Total(), position: -1}
 		c.mark(p, +1)
 		c.promises[t] = p
@@ -122,7 +132,7 @@ func (c *Calendar) drop(p *promise) {
 // redraw starts again from what is running, and keeps the pending promises in
 // their order, each as near to its time as it can be.
 func (c *Calendar) redraw() {
-	c.profiles, c.promises = map[*Resource]*Profile{}, map[*Task]*promise{}
+	c.profiles, c.promises, c.lateness = byResource[*Profile]{}, make(map[*Task]*promise, len(c.promises)), 0
 	pending := c.pending
 	slices.SortFunc(pending, func(a, b *promise) int { return a.compare(b.rank) })
 	c.pending = nil
@@ -182,16 +192,21 @@ func (c *Calendar) Advance(tasks []*Task) {
 
 // improve looks for an earlier start on the resources other than the promise's own.
 func (c *Calendar) improve(p *promise) {
-	g, own := c.g, p.resource
+	g, own, work := c.g, p.resource, c.g.Work(p.task)*(1-lastDigits)
 	for _, r := range g.Resources {
 		if p.key <= g.Now {
 			return
 		}
-		if r == own || !g.Up(r) {
+		if r == own || r.Cores < p.task.Cores {
+			continue
+		}
+		profile := c.Profile(r)
+		soonest := profile.Earliest(p.task.Cores, work/r.Speed, g.Now) // rules out most, without asking for the trip
+		if soonest >= p.key || !g.Up(r) {
 			continue
 		}
 		if seconds := g.Trip(p.task, r).Total(); seconds < never {
-			if start := c.Profile(r).Earliest(p.task.Cores, seconds, g.Now); start < p.key {
+			if start := profile.Earliest(p.task.Cores, seconds, g.Now); start < p.key {
 				p.key, p.resource, p.seconds = start, r, seconds
 			}
 		}
@@ -212,11 +227,13 @@ func (c *Calendar) StartDue() (started []*Task) {
 	g := c.g
 	var late []*promise
 	for len(c.pending) > 0 && c.pending[0].key <= g.Now {
-		if p := heap.Pop(&c.pending).(*promise); g.Free(p.resource) >= p.task.Cores {
+		p := heap.Pop(&c.pending).(*promise)
+		if heldUp := c.heldUp.at(g, p.resource); !*heldUp && g.Free(p.resource) >= p.task.Cores {
 			g.Assign(p.task, p.resource)
 			started = append(started, p.task)
 		} else {
 			late = append(late, p)
+			*heldUp = *heldUp || p.key < g.Now // the plan is out of date, so others might take its cores
 		}
 	}
 	// A late task waits for one that overruns, whose end is news.
@@ -229,6 +246,7 @@ func (c *Calendar) StartDue() (started []*Task) {
 	}
 	for _, p := range late {
 		heap.Push(&c.pending, p)
+		*c.heldUp.at(g, p.resource) = false
 	}
 	return started
 }

@@ -19,6 +19,7 @@ type estimates struct {
 	run       []float64 // a row for each task
 	in, out   []float64 // likewise; nil if transfers take no time
 	pools     []pool    // by resource
+	free      []float64 // the array that the pools share
 }
 
 // pool is a resource's cores, given out first come, first served.
@@ -53,13 +54,17 @@ func newEstimates(g *Grid, tasks []*Task) *estimates {
 		wanted += t.Cores
 		e.fillRow(i, t)
 	}
-	e.pools = make([]pool, len(e.resources))
+	cores := 0
+	for _, r := range e.resources {
+		cores += min(r.Cores, wanted)
+	}
+	e.pools, e.free = make([]pool, len(e.resources)), make([]float64, 0, cores)
 	for j, r := range e.resources {
-		free := make([]float64, min(r.Cores, wanted))
-		for k := range free {
-			free[k] = g.FreeAt(r, k+1)
+		first := len(e.free)
+		for k := range min(r.Cores, wanted) {
+			e.free = append(e.free, g.FreeAt(r, k+1))
 		}
-		e.pools[j].free = free
+		e.pools[j].free = e.free[first:]
 	}
 	return e
 }
@@ -99,9 +104,14 @@ func (e *estimates) totals() []float64 {
 func (e *estimates) resetPools(pools []pool) []pool {
 	if pools == nil {
 		pools = make([]pool, len(e.pools))
+		room := make([]float64, len(e.free))
+		for j := range pools {
+			pools[j].free, room = room[:len(e.pools[j].free)], room[len(e.pools[j].free):]
+		}
 	}
 	for j := range pools {
-		pools[j] = pool{free: append(pools[j].free[:0], e.pools[j].free...)}
+		copy(pools[j].free, e.pools[j].free)
+		pools[j].floor = 0
 	}
 	return pools
 }
@@ -123,15 +133,32 @@ func (p *pool) start(cores int) float64 {
 	return max(p.free[cores-1], p.floor)
 }
 
+// take gives a task the cores that are free first, and returns when it ends.
 func (p *pool) take(cores int, arrive, seconds float64) (end float64) {
-	p.floor = max(p.start(cores), arrive)
-	end = p.floor + seconds
-	rest, sooner := p.free[cores:], 0
-	if len(rest) > 0 {
-		sooner = copy(p.free, rest[:sort.SearchFloat64s(rest, end)])
+	free := p.free
+	start := later(later(free[cores-1], p.floor), arrive)
+	p.floor, end = start, start+seconds
+	sooner := 0 // the other cores that are free before then move to the front
+	if rest := free[cores:]; len(rest) > shortPool {
+		sooner = copy(free, rest[:sort.SearchFloat64s(rest, end)])
+	} else {
+		for ; sooner < len(rest) && rest[sooner] < end; sooner++ {
+			free[sooner] = rest[sooner]
+		}
 	}
 	for k := range cores {
-		p.free[sooner+k] = end
+		free[sooner+k] = end
 	}
 	return end
+}
+
+// shortPool is the number of cores up to which a plain loop beats a binary search.
+const shortPool = 48
+
+// later is max without its care for NaN and -0, which no time here is.
+func later(a, b float64) float64 {
+	if b > a {
+		return b
+	}
+	return a
 }

@@ -162,7 +162,7 @@ func (e *Evaluator) Random() []int {
 // MinMin returns the plan that min-min makes, as a good place to start.
 func (e *Evaluator) MinMin() []int {
 	plan := make([]int, len(e.known.tasks))
-	for batch := e.known.batch(); batch.Len() > 0; {
+	for batch := e.known.batch(e.known.resetPools(nil)); batch.Len() > 0; {
 		c := batch.Soonest()
 		plan[c.task] = c.resource
 		batch.take(c)

@@ -152,10 +152,6 @@ func (m *Market) settle() (freed bool) {
 	return freed
 }
 
-// lastDigits is by how much, relatively, a prediction may differ from the outcome
-// through rounding alone.
-const lastDigits = 1e-13
-
 func (m *Market) quote(t *Task) []Offer {
 	g, terms := m.g, m.g.Terms(t)
 	m.offers, m.short = m.offers[:0], false

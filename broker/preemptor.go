@@ -96,10 +96,13 @@ func (p *Preemptor) unplace(c *contender) {
 
 // vacancy returns the fastest resource that has cores free for a task, or nil.
 func (p *Preemptor) vacancy(t *Task) (best *Resource) {
-	g := p.g
-	for _, r := range g.Resources {
-		if g.Free(r) >= t.Cores && g.Up(r) && g.Fits(t, r) && (best == nil || g.Time(t, r) < g.Time(t, best)) {
-			best = r
+	g, least, work := p.g, never, p.g.Work(t)
+	for _, r := range g.Vacancies() {
+		if noSooner(work, r, least) || g.Free(r) < t.Cores || !g.Fits(t, r) {
+			continue
+		}
+		if seconds := g.Time(t, r); seconds < least {
+			best, least = r, seconds
 		}
 	}
 	return best

@@ -60,7 +60,7 @@ func (p *Profile) Free(at float64) int { return p.free[p.step(at)] }
 // Earliest returns the first time, not before from, at which that many cores are
 // free and stay so for that many seconds. It is +Inf if there is none.
 func (p *Profile) Earliest(cores int, seconds, from float64) float64 {
-	const short = 256 // steps, for which remembering does not pay
+	const short = 32 // steps, for which remembering does not pay
 	if from > p.times[0] || len(p.times) < short {
 		return p.earliestUntil(cores, seconds, from, never)
 	}

@@ -10,12 +10,35 @@ import (
 // resource that has it. The task's parents must have their slots.
 func (tl *Timeline) Earliest(t *Task) Slot {
 	best := Slot{Task: t, Start: never, End: never, Back: never}
+	work, released := tl.g.Work(t), tl.g.Now
+	for _, p := range tl.bookedParents(t) {
+		released = max(released, p.back)
+	}
 	for _, r := range tl.g.Resources {
+		if noSooner(work, r, best.Back*(1+lastDigits)-released) || tl.tooBusy(r, t.Cores, released, work/r.Speed, best.Back) {
+			continue
+		}
 		if s := tl.On(t, r); s.Back < best.Back {
 			best = s
 		}
 	}
 	return best
+}
+
+// tooBusy reports whether a resource lacks that many cores which could each work for
+// so many seconds between two times. It is much quicker than looking for a slot.
+func (tl *Timeline) tooBusy(r *Resource, cores int, from, seconds, until float64) bool {
+	if until == never {
+		return false
+	}
+	seconds *= 1 - lastDigits
+	lanes := tl.lanesOf(r)
+	for i := 0; i < len(lanes) && cores > 0; i++ {
+		if lanes[i].fit(from, seconds)+seconds < until {
+			cores--
+		}
+	}
+	return cores > 0
 }
 
 // On is Earliest on one resource. The slot's times are +Inf if the resource is

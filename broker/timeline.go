@@ -8,9 +8,9 @@ package broker
 // starts as soon as its bytes are there and the one before it has ended.
 type Timeline struct {
 	g       *Grid
-	lanes   map[*Resource][]lane // by core
-	booked  map[*Task]Slot       // until they are back
-	blocked map[*Task]bool       // those of Blocked that could not be planned yet
+	lanes   byResource[[]lane] // by core
+	booked  map[*Task]Slot     // until they are back
+	blocked map[*Task]bool     // those of Blocked that could not be planned yet
 
 	child   *Task // the task that was last asked about
 	parents []bookedParent
@@ -45,7 +45,7 @@ type bookedParent struct {
 
 // NewTimeline returns an empty timeline.
 func NewTimeline() *Timeline {
-	return &Timeline{lanes: map[*Resource][]lane{}, booked: map[*Task]Slot{}, blocked: map[*Task]bool{}}
+	return &Timeline{booked: map[*Task]Slot{}, blocked: map[*Task]bool{}}
 }
 
 // orderOnly shrinks a planned start into a reserved time that is as good as past,
@@ -75,12 +75,11 @@ func (tl *Timeline) Reserve(s Slot) {
 }
 
 func (tl *Timeline) lanesOf(r *Resource) []lane {
-	lanes := tl.lanes[r]
-	if lanes == nil {
-		lanes = make([]lane, r.Cores)
-		tl.lanes[r] = lanes
+	lanes := tl.lanes.at(tl.g, r)
+	if *lanes == nil {
+		*lanes = make([]lane, r.Cores)
 	}
-	return lanes
+	return *lanes
 }
 
 // release ends a task's booking, if it has one.
@@ -91,7 +90,7 @@ func (tl *Timeline) release(t *Task, done bool) {
 		return
 	}
 	delete(tl.booked, t)
-	lanes := tl.lanes[s.Resource]
+	lanes := tl.lanesOf(s.Resource)
 	for _, core := range s.Cores() {
 		if done {
 			lanes[core].lag = max(0, tl.g.Now-s.Back+s.lag)

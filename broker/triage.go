@@ -90,21 +90,29 @@ func (p *Params) finite(name string, v float64) float64 {
 
 // FirstFree returns the one of Fitting whose cores come free first for a task,
 // the first if several tie, or nil.
-func (g *Grid) FirstFree(t *Task) *Resource {
-	return g.least(t, func(r *Resource) float64 { return g.FreeAt(r, t.Cores) })
+func (g *Grid) FirstFree(t *Task) (best *Resource) {
+	least := never
+	for _, r := range g.Fitting(t) {
+		if at := g.FreeAt(r, t.Cores); at < least || best == nil {
+			best, least = r, at
+		}
+		if least <= g.Now {
+			break
+		}
+	}
+	return best
 }
 
 // Fastest returns the one of Fitting on which a task's Trip is shortest, the first
 // if several tie, or nil.
-func (g *Grid) Fastest(t *Task) *Resource {
-	return g.least(t, func(r *Resource) float64 { return g.Trip(t, r).Total() })
-}
-
-func (g *Grid) least(t *Task, measure func(*Resource) float64) (best *Resource) {
-	least := never
+func (g *Grid) Fastest(t *Task) (best *Resource) {
+	least, work := never, g.Work(t)
 	for _, r := range g.Fitting(t) {
-		if v := measure(r); v < least || best == nil {
-			best, least = r, v
+		if noSooner(work, r, least) {
+			continue
+		}
+		if seconds := g.Trip(t, r).Total(); seconds < least || best == nil {
+			best, least = r, seconds
 		}
 	}
 	return best

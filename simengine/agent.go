@@ -39,9 +39,16 @@ type agent struct {
 	told    news        // the buffers of its last call, for reuse
 	ledgers *ledgerList // see books
 	fitting []*broker.Resource
+	suited  suited
 
 	vacancies []*broker.Resource
 	watching  bool // it is among the books' watchers
+}
+
+// suited is the last answer of candidates, which often holds for the next task too.
+type suited struct {
+	width     int
+	resources []int32
 }
 
 type news struct {

@@ -125,6 +125,9 @@ func (a *agent) TimeOn(t *broker.Task, view *broker.Resource, core int) float64 
 	if core < 0 || core >= r.cores {
 		a.illegal("TimeOn: resource %q has %d cores, numbered from 0, and no core %d", r.spec.Name, r.cores, core)
 	}
+	if e.plain && r.mean == r.fastest {
+		return e.expected(i, r, r.mean)
+	}
 	n := e.needs(i)
 	switch {
 	case r.shared != nil && n.particular() && !r.provides(n):

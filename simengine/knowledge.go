@@ -74,33 +74,37 @@ func (a *agent) Space(view *broker.Resource) float64 {
 	return max(0, r.capacity-r.stored)
 }
 
-// candidates visits the usable resources that task i fits: those that are up or,
-// if none of them is, the others.
-func (a *agent) candidates(i int, visit func(r *resource)) {
-	e := a.e
+// candidates returns the usable resources that task i fits: those that are up or,
+// if none of them is, the others. The slice is reused.
+func (a *agent) candidates(i int) []int32 {
+	e, c := a.e, &a.suited
+	width := e.specs.Width(i)
+	if e.plain && len(e.failures.fallible) == 0 && width == c.width {
+		return c.resources
+	}
+	c.resources, c.width = c.resources[:0], width
 	first, end := a.reach()
 	for _, anyState := range [2]bool{false, true} {
-		found := false
 		for k := first; k < end; k++ {
-			r := &e.resources[k]
-			if e.misfit(i, r) == fits && (r.outages == nil || anyState || a.up(r)) {
-				found = true
-				visit(r)
+			if r := &e.resources[k]; e.misfit(i, r) == fits && (r.outages == nil || anyState || a.up(r)) {
+				c.resources = append(c.resources, k)
 			}
 		}
-		if found || len(e.failures.fallible) == 0 {
-			return
+		if len(c.resources) > 0 || len(e.failures.fallible) == 0 {
+			break
 		}
 	}
+	return c.resources
 }
 
 // Fitting implements broker.Knowledge.
 func (a *agent) Fitting(t *broker.Task) []*broker.Resource {
-	a.fitting = a.fitting[:0]
-	a.candidates(int(a.task("Fitting", t)), func(r *resource) {
-		a.fitting = append(a.fitting, &a.e.views.resources[r.index])
-	})
-	return a.fitting
+	fitting, views := a.fitting[:0], a.e.views.resources
+	for _, k := range a.candidates(int(a.task("Fitting", t))) {
+		fitting = append(fitting, &views[k])
+	}
+	a.fitting = fitting
+	return fitting
 }
 
 // arrival predicts when a task that is assigned at a time reaches a resource.
@@ -181,12 +185,18 @@ func (a *agent) Finish(t *broker.Task, view *broker.Resource) float64 {
 
 // Earliest implements broker.Knowledge.
 func (a *agent) Earliest(t *broker.Task) (best *broker.Resource) {
-	i, least := int(a.task("Earliest", t)), never
-	a.candidates(i, func(r *resource) {
-		if end := a.finish(i, r); end < least {
-			best, least = &a.e.views.resources[r.index], end
+	e, i, least := a.e, int(a.task("Earliest", t)), never
+	width, length := e.specs.Width(i), e.estimate(i)
+	byLength := e.plain && e.resumes == nil
+	for _, k := range a.candidates(i) {
+		r := &e.resources[k]
+		if byLength && a.ledger(r).current(e).start(width, e.now)+length/r.mean >= least {
+			continue // it is too late even without its transfers
 		}
-	})
+		if end := a.finish(i, r); end < least {
+			best, least = &e.views.resources[k], end
+		}
+	}
 	return best
 }
 
