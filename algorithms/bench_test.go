@@ -55,7 +55,7 @@ func BenchmarkGrowth(b *testing.B) {
 				s := load(b, fmt.Sprintf("generate: {tasks: %d, %s}", tasks, c.generate))
 				for alg := range strings.FieldsSeq(c.algorithms) {
 					b.Run(alg, func(b *testing.B) {
-						if tasks > 10_000 && c.name != "overload" && (alg == "sufferage" || alg == "max-min" && c.name == "matrix") {
+						if tasks > 10_000 && c.name == "matrix" && alg == "max-min" {
 							b.Skip("skipped: it grows about with the square of such a batch")
 						}
 						for b.Loop() {

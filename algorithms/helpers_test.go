@@ -68,10 +68,21 @@ func TestBatchFindsWhatAFullScanFinds(t *testing.T) {
 	}
 }
 
-// A large matrix of unrelated times makes a batch change its index on the way.
-func TestSufferageOnALargeMatrix(t *testing.T) {
-	for seed := range uint64(6) {
-		cost := randomMatrix(rand.New(rand.NewPCG(seed, 0)), 600, 12, []int{10, 1000}[seed%2])
+// Unrelated times make a batch change its index on the way. Times that scale with
+// length, exactly or nearly, let it rule out boxes by the line through them.
+func TestSufferageOnALargeBatch(t *testing.T) {
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		cost := randomMatrix(random, 600, 12, []int{10, 1000, 1, 20}[seed%4])
+		if seed%4 >= 2 {
+			paces := randomMatrix(random, 1, 12, 50)[0]
+			for _, row := range cost {
+				length := float64(random.IntN(1000))
+				for j := range row {
+					row[j] += length * paces[j]
+				}
+			}
+		}
 		mustRunWith(t, resolve(t, etcScenario(scenario.NoNetwork, cost, nil)), func(g *broker.Grid) {
 			for batch := broker.NewBatch(g, g.Triage()); batch.Len() > 0; {
 				got, want := batch.MostSuffering(), slices.MaxFunc(batch.Choices(), byGap)

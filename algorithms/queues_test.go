@@ -170,3 +170,22 @@ func TestBatchQueuesShareCoresWithOtherBrokers(t *testing.T) {
 		}
 	}
 }
+
+// A long calendar is not redrawn at each overrun. Narrow jobs must not meanwhile
+// take the cores that a late, wide one waits for.
+func TestConservativeKeepsItsOrderWhileJobsOverrun(t *testing.T) {
+	s := scenario.Scenario{Testbed: scenario.Testbed{
+		Network: scenario.NoNetwork, Resources: []scenario.Resource{{Machines: []scenario.Machine{{Cores: 2, Speed: 1}}}},
+	}}
+	for range 100 {
+		for _, job := range []scenario.Task{{Length: 2, Cores: 1}, {Length: 5, Cores: 1}, {Length: 1, Cores: 2}} {
+			job.Estimate = scenario.Some(1.0)
+			s.Application.Tasks.Append(job)
+		}
+	}
+	for i, start := range starts(simulate(t, resolve(t, &s), "conservative")) {
+		if want := float64(6*(i/3) + 5*(i%3/2)); start != want {
+			t.Fatalf("job %d starts at %v, want %v", i, start, want)
+		}
+	}
+}

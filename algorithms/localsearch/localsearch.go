@@ -22,6 +22,8 @@ const (
 	learning                  = 0.003  // how fast weights follow loads
 	mostLearning              = 0.05   // in one round
 	stepsPerPass              = 20_000 // for each task; then it is heated again, lest big tasks froze badly
+	firstPassDivisor          = 7      // the first pass is kept short, since it often leaves nothing to win
+	closeEnough               = 1.0005 // times a lower bound
 	movesPerResource          = 4      // each is drawn this often for one swap with a task
 )
 
@@ -55,8 +57,10 @@ func (b *localSearch) Schedule(g *broker.Grid) {
 	}
 	if len(tasks) > 1 && len(e.Resources) > 1 {
 		s := newSearch(e, plan)
-		for pass := stepsPerPass * len(tasks); steps > 0; steps -= pass {
+		whole := stepsPerPass * len(tasks)
+		for pass := min(whole, steps/firstPassDivisor+1); steps > 0 && !s.solved(); pass = whole {
 			s.anneal(g.Rand, min(pass, steps))
+			steps -= pass
 		}
 	}
 	best, _ := e.Best()
@@ -70,6 +74,7 @@ type search struct {
 	load, weight, part  []float64   // by resource; part is its term of the sum
 	mean, penalty, heat float64
 	record              float64 // the least that the greatest load has been
+	leastLoad, longest  float64 // bounds on that, and on the makespan
 	rest                int     // steps until another evaluation is worth its time
 }
 
@@ -91,14 +96,48 @@ func newSearch(e *broker.Evaluator, plan []int) *search {
 	for j := range s.load {
 		s.load[j], s.weight[j] = e.Backlog(j)/unit, 1
 	}
-	for i, row := range s.share {
+	for _, row := range s.share {
 		for j := range row {
 			row[j] /= unit
 		}
+	}
+	s.findBounds()
+	for i, row := range s.share {
 		s.load[plan[i]] += row[plan[i]]
 	}
 	s.record = slices.Max(s.load)
 	return s
+}
+
+// findBounds works out what no plan can beat, while the loads are only the backlogs.
+// The greatest load is no less than any weighted mean of the loads, and weights by
+// speed make that tight where run times scale with length.
+func (s *search) findBounds() {
+	weights, total := make([]float64, len(s.load)), 0.0
+	for j := range weights {
+		work := 1e-9
+		for _, row := range s.share {
+			work += row[j]
+		}
+		weights[j] = math.Max(1/work, 1e-300) // never 0, which a task that does not fit would turn to NaN
+		total += weights[j]
+		s.leastLoad += weights[j] * s.load[j]
+	}
+	for i, row := range s.share {
+		least := math.Inf(1)
+		for j, share := range row {
+			least = math.Min(least, weights[j]*share)
+		}
+		s.leastLoad += least
+		s.longest = math.Max(s.longest, slices.Min(s.e.Times(i)))
+	}
+	s.leastLoad /= total
+}
+
+// solved reports whether next to nothing is left to win.
+func (s *search) solved() bool {
+	_, best := s.e.Best()
+	return s.record <= s.leastLoad*closeEnough || best.Makespan <= s.longest*closeEnough
 }
 
 // anneal takes its steps in rounds, and evaluates each plan whose greatest load is a record.
