@@ -1,5 +1,7 @@
 package broker
 
+import "math"
+
 // Task is a piece of work. Facts has what is rarer: its kind, its needs, its
 // parents and your own columns.
 type Task struct {
@@ -73,6 +75,15 @@ type Rental struct {
 	Type     string  // "" if the resource is not rented
 	Boot     float64 // seconds from Lease until it takes tasks
 	Interval float64 // a lease is billed in whole intervals, or exactly if this is 0
+}
+
+// Billed returns the seconds that are paid for in a lease from one time to another.
+func (r Rental) Billed(from, to float64) float64 {
+	if r.Interval == 0 {
+		return to - from
+	}
+	const rounding = 0x1p-48 // of the clock: a lease that ends with an interval does not start the next
+	return r.Interval * max(1, math.Ceil((to-from-to*rounding)/r.Interval))
 }
 
 // Cache keeps copies of data sets near a resource.

@@ -88,15 +88,6 @@ type Rental struct {
 // Rented reports whether the resource must be leased.
 func (r *Resource) Rented() bool { return r.Rental.Limit > 0 }
 
-// Billed returns the seconds that are paid for in a lease from one time to another.
-func (r Rental) Billed(from, to float64) float64 {
-	if r.Interval == 0 {
-		return to - from
-	}
-	const rounding = 0x1p-48 // of the clock: a lease that ends with an interval does not start the next
-	return r.Interval * max(1, math.Ceil((to-from-to*rounding)/r.Interval))
-}
-
 // Outage is a time for which a resource is down.
 type Outage struct {
 	From float64      `json:"from" unit:"time" doc:"When it goes down."`

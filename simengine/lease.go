@@ -13,6 +13,11 @@ type lease struct {
 	tasks   int // assigned, and not ended
 }
 
+func (r *resource) rental() broker.Rental {
+	terms := &r.spec.Rental
+	return broker.Rental{Type: terms.Type, Boot: terms.Boot, Interval: terms.Interval}
+}
+
 func (e *engine) takeLease(r *resource) {
 	if r.lease.held {
 		return
@@ -52,7 +57,7 @@ func (e *engine) booted(r *resource) {
 func (e *engine) endLease(r *resource) {
 	l := &e.out.Leases[r.lease.record]
 	l.To, r.lease = e.now, lease{}
-	l.Cost = r.spec.Rental.Billed(l.From, l.To) * float64(r.cores) * r.price
+	l.Cost = r.rental().Billed(l.From, l.To) * float64(r.cores) * r.price
 }
 
 func (a *agent) instance(verb string, view *broker.Resource) *resource {
@@ -98,6 +103,6 @@ func (a *agent) Tenure(view *broker.Resource) broker.Tenure {
 	l := &e.out.Leases[r.lease.record]
 	return broker.Tenure{
 		Leased: true, Since: l.From, Ready: l.Ready, Tasks: r.lease.tasks,
-		Paid: max(e.now, l.From+r.spec.Rental.Billed(l.From, e.now)),
+		Paid: max(e.now, l.From+r.rental().Billed(l.From, e.now)),
 	}
 }

@@ -79,7 +79,7 @@ func (r *resource) view() broker.Resource {
 		Policy: string(spec.Policy), Bandwidth: scenario.Limit(spec.Bandwidth), Latency: spec.Latency,
 		Capacity: r.capacity, CPU: spec.CPU, Silent: spec.Silent, HasAlgorithm: spec.Algorithm.Name != "",
 		Attributes: maps.Clone(spec.Attributes),
-		Rental:     broker.Rental{Type: spec.Rental.Type, Boot: spec.Rental.Boot, Interval: spec.Rental.Interval},
+		Rental:     r.rental(),
 	}
 	for _, m := range spec.Machines {
 		v.Machines = append(v.Machines, broker.Machine{

@@ -8,9 +8,9 @@
 package icpcp
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"schedlab/broker"
 )
@@ -24,9 +24,14 @@ type node struct {
 	seconds           float64   // there, or on its fastest resource
 	input, output     float64   // seconds of its transfers from and to its user
 	due               float64
-	start, latest     float64 // its earliest start and its latest finish
+	start, latest     memo // its earliest start and its latest finish
 	sendAt            float64
-	mark              int
+}
+
+// memo is a time that is worked out only when it is needed.
+type memo struct {
+	at    float64
+	known bool
 }
 
 type link struct {
@@ -39,6 +44,7 @@ type instance struct {
 	first, last *node   // of the plan that is being made
 	from, until float64 // the time that earlier plans keep it for
 	unsent      int
+	follows     bool // its last task must wait for the path that is being placed
 }
 
 type icPCP struct {
@@ -47,8 +53,7 @@ type icPCP struct {
 	nodes     map[*broker.Task]*node // planned, and not over
 	plan      []*node                // the one that is being made
 	unsent    []*node                // by sendAt
-	marks     int
-	timed     bool // some task has had a deadline
+	timed     bool                   // some task has had a deadline
 }
 
 // New returns the broker, which has no parameters.
@@ -104,7 +109,6 @@ func (b *icPCP) makePlan() {
 			}
 		}
 	}
-	b.retime()
 	b.placeParents(exit)
 	b.commit()
 }
@@ -113,7 +117,7 @@ func (b *icPCP) makePlan() {
 func (b *icPCP) placeParents(n *node) {
 	for {
 		var path []*node
-		for at := criticalParent(n); at != nil; at = criticalParent(at) {
+		for at := b.criticalParent(n); at != nil; at = b.criticalParent(at) {
 			path = append(path, at)
 		}
 		if path == nil {
@@ -121,7 +125,6 @@ func (b *icPCP) placeParents(n *node) {
 		}
 		slices.Reverse(path)
 		b.place(path)
-		b.retime()
 		for _, at := range path {
 			b.placeParents(at)
 		}
@@ -129,12 +132,12 @@ func (b *icPCP) placeParents(n *node) {
 }
 
 // criticalParent returns the unplaced parent whose data comes last, or nil.
-func criticalParent(n *node) *node {
+func (b *icPCP) criticalParent(n *node) *node {
 	var critical *node
-	latest := math.Inf(-1)
+	last := math.Inf(-1)
 	for _, p := range n.parents {
-		if at := p.node.start + p.node.seconds + p.seconds; p.node.on == nil && at > latest {
-			critical, latest = p.node, at
+		if p.node.on == nil && b.end(p.node)+p.seconds > last {
+			critical, last = p.node, b.end(p.node)+p.seconds
 		}
 	}
 	return critical
@@ -145,73 +148,96 @@ func lag(parent *node, edge float64, together bool) float64 {
 	if together {
 		return parent.output
 	}
-	return math.Max(parent.output, edge)
+	return max(parent.output, edge)
 }
 
-// retime works out the earliest start and the latest finish of every node, and
-// sorts the plan so that each comes after those that it waits for.
-func (b *icPCP) retime() {
-	b.marks++
-	sorted := make([]*node, 0, len(b.plan))
-	var visit func(n *node)
-	visit = func(n *node) {
-		if n.mark == b.marks {
-			return
-		}
-		n.mark, n.start = b.marks, b.g.Now+n.input
-		if n.on != nil {
-			n.start = math.Max(n.start, b.readyAt(n.on))
-		}
-		if n.before != nil {
-			visit(n.before)
-			n.start = math.Max(n.start, n.before.start+n.before.seconds)
-		}
-		for _, p := range n.parents {
-			visit(p.node)
-			n.start = math.Max(n.start, p.node.start+p.node.seconds+lag(p.node, p.seconds, n.on != nil && n.on == p.node.on))
-		}
-		sorted = append(sorted, n)
+// start returns a node's earliest start.
+func (b *icPCP) start(n *node) float64 {
+	if n.start.known {
+		return n.start.at
 	}
-	for _, n := range b.plan {
-		visit(n)
+	at := b.g.Now + n.input
+	if n.on != nil {
+		at = max(at, b.readyAt(n.on))
 	}
-	b.plan = sorted
-	for _, n := range slices.Backward(sorted) {
-		if n.latest = n.due - n.output; n.after != nil {
-			n.latest = math.Min(n.latest, n.after.latest-n.after.seconds)
-		}
+	if n.before != nil {
+		at = max(at, b.end(n.before))
+	}
+	for _, p := range n.parents {
+		at = max(at, b.end(p.node)+lag(p.node, p.seconds, n.on != nil && n.on == p.node.on))
+	}
+	n.start = memo{at, true}
+	return at
+}
+
+func (b *icPCP) end(n *node) float64 { return b.start(n) + n.seconds }
+
+// latest returns a node's latest finish.
+func latest(n *node) float64 {
+	if n.latest.known {
+		return n.latest.at
+	}
+	at := n.due - n.output
+	if n.after != nil {
+		at = min(at, latest(n.after)-n.after.seconds)
+	}
+	for _, c := range n.children {
+		at = min(at, latest(c.node)-c.node.seconds-lag(n, c.seconds, n.on != nil && n.on == c.node.on))
+	}
+	n.latest = memo{at, true}
+	return at
+}
+
+// forgetStart forgets the start of a node, and of all that must wait for it.
+func forgetStart(n *node) {
+	if n != nil && n.start.known {
+		n.start.known = false
+		forgetStart(n.after)
 		for _, c := range n.children {
-			n.latest = math.Min(n.latest, c.node.latest-c.node.seconds-lag(n, c.seconds, n.on != nil && n.on == c.node.on))
+			forgetStart(c.node)
+		}
+	}
+}
+
+// forgetLatest forgets the latest finish of a node, and of all that it must wait for.
+func forgetLatest(n *node) {
+	if n != nil && n.latest.known {
+		n.latest.known = false
+		forgetLatest(n.before)
+		for _, p := range n.parents {
+			forgetLatest(p.node)
 		}
 	}
 }
 
 func (b *icPCP) readyAt(in *instance) float64 {
-	return math.Max(in.until, b.g.Tenure(in.resource).Ready)
+	return max(in.until, b.g.Tenure(in.resource).Ready)
 }
 
-// markFollowers marks a node and all that must wait for it.
+// markFollowers finds the instances whose last tasks must wait for a node: those
+// whose starts are forgotten with its own.
 func (b *icPCP) markFollowers(n *node) {
-	if n != nil && n.mark != b.marks {
-		n.mark = b.marks
-		b.markFollowers(n.after)
-		for _, c := range n.children {
-			b.markFollowers(c.node)
+	for _, in := range b.instances {
+		if in.last != nil {
+			b.start(in.last)
 		}
+	}
+	forgetStart(n)
+	for _, in := range b.instances {
+		in.follows = in.last != nil && !in.last.start.known
 	}
 }
 
 // place puts a path at the end of the instance that suits it best. If none can take
 // it whole, each task goes to its fastest resource.
 func (b *icPCP) place(path []*node) {
-	b.marks++
 	b.markFollowers(path[0])
 	var best *instance
 	var leastLate, leastCost float64
 	tried := map[string]bool{} // unused instances of one type are alike
 	for _, in := range b.instances {
 		kind, unused := in.resource.Rental.Type, in.last == nil && in.until <= b.g.Now && !b.g.Tenure(in.resource).Leased
-		if unused && tried[kind] || in.last != nil && in.last.mark == b.marks || !b.g.Up(in.resource) {
+		if unused && tried[kind] || in.follows || !b.g.Up(in.resource) {
 			continue
 		}
 		tried[kind] = tried[kind] || unused
@@ -220,7 +246,9 @@ func (b *icPCP) place(path []*node) {
 			best, leastLate, leastCost = in, late, cost
 		}
 	}
+	forgetStart(path[0])
 	for _, n := range path {
+		forgetLatest(n)
 		if best == nil { // it goes beside an instance's sequence, wherever it fits
 			n.on = b.instances[b.g.Fastest(n.task).Index]
 			continue
@@ -229,6 +257,7 @@ func (b *icPCP) place(path []*node) {
 		if best.last == nil {
 			best.first = n
 		} else {
+			forgetLatest(best.last)
 			best.last.after = n
 		}
 		best.last = n
@@ -241,9 +270,9 @@ func (b *icPCP) try(path []*node, in *instance) (late, cost float64) {
 	g, r := b.g, in.resource
 	free, from, until := b.readyAt(in), in.from, in.until
 	if in.last != nil {
-		free = in.last.start + in.last.seconds
+		free = b.end(in.last)
 		if until = free; in.until <= g.Now {
-			from = in.first.start - r.Rental.Boot
+			from = b.start(in.first) - r.Rental.Boot
 		}
 	}
 	kept, end := until > g.Now, free
@@ -251,57 +280,52 @@ func (b *icPCP) try(path []*node, in *instance) (late, cost float64) {
 		if !g.Fits(n.task, r) {
 			return math.Inf(1), 0
 		}
-		start := math.Max(end, g.Now+n.input)
+		start := max(end, g.Now+n.input)
 		for _, p := range n.parents {
 			if i > 0 && p.node == path[i-1] {
-				start = math.Max(start, end+p.node.output)
+				start = max(start, end+p.node.output)
 			} else {
-				start = math.Max(start, p.node.start+p.node.seconds+lag(p.node, p.seconds, p.node.on == in))
+				start = max(start, b.end(p.node)+lag(p.node, p.seconds, p.node.on == in))
 			}
 		}
 		if i == 0 && !kept {
 			from = start - r.Rental.Boot
 		}
 		end = start + g.Time(n.task, r)
-		late = math.Max(late, end-n.latest*(1+1e-13))
+		late = max(late, end-latest(n)*(1+1e-13))
 	}
-	if cost = bill(r, end-from); kept {
-		cost -= bill(r, until-from)
+	seconds := r.Rental.Billed(from, end)
+	if kept {
+		seconds -= r.Rental.Billed(from, until)
 	}
-	return late, cost
-}
-
-func bill(r *broker.Resource, seconds float64) float64 {
-	if r.Rental.Interval > 0 {
-		seconds = r.Rental.Interval * math.Max(1, math.Ceil(seconds/r.Rental.Interval))
-	}
-	return seconds * float64(r.Cores) * r.Price
+	return late, seconds * float64(r.Cores) * r.Price
 }
 
 // commit fixes when each task of the plan is to be sent: just in time to start as
 // planned, so that no instance is leased early.
 func (b *icPCP) commit() {
 	g := b.g
+	slices.SortStableFunc(b.plan, func(x, y *node) int { return cmp.Compare(b.start(x), b.start(y)) })
 	for _, n := range b.plan {
 		in, lead := n.on, n.input
 		for _, p := range n.parents {
 			if p.node.on != in {
-				lead = math.Max(lead, p.seconds)
+				lead = max(lead, p.seconds)
 			}
 		}
 		if in.until <= g.Now && n.before == nil {
-			lead = math.Max(lead, in.resource.Rental.Boot)
-			in.from = n.start - lead
+			lead = max(lead, in.resource.Rental.Boot)
+			in.from = b.start(n) - lead
 		}
-		n.sendAt = math.Max(g.Now, n.start-lead)
+		n.sendAt = max(g.Now, b.start(n)-lead)
 		in.unsent++
 		g.WakeAt(n.sendAt)
 	}
 	for _, n := range b.plan {
-		n.on.first, n.on.last, n.on.until = nil, nil, math.Max(n.on.until, n.start+n.seconds)
+		n.on.first, n.on.last, n.on.until = nil, nil, max(n.on.until, b.end(n))
 	}
 	b.unsent = append(b.unsent, b.plan...)
-	sort.SliceStable(b.unsent, func(i, j int) bool { return b.unsent[i].sendAt < b.unsent[j].sendAt })
+	slices.SortStableFunc(b.unsent, func(x, y *node) int { return cmp.Compare(x.sendAt, y.sendAt) })
 }
 
 func (b *icPCP) send() {
