@@ -109,6 +109,7 @@ type eventStream struct {
 // send ignores a client that has left, since that ends the request's context.
 func (e *eventStream) send(event ChallengeEvent) {
 	e.w.Header().Set("Content-Type", linesType)
+	e.w.Header().Set("X-Accel-Buffering", "no") // nginx would hold the events back
 	e.last = time.Now()
 	control := http.NewResponseController(e.w)
 	_ = control.SetWriteDeadline(e.last.Add(searchPatience)) // A client that does not read must not keep its slot.

@@ -30,7 +30,7 @@ type site struct {
 
 func newSite(t testing.TB) *site {
 	t.Helper()
-	db, runner := storetest.Open(t), plugins.NewRunner(plugins.Options{Mode: plugins.Interpret})
+	db, runner := storetest.Open(t), plugins.NewRunner(plugins.Options{Mode: plugins.Interpret, IsolateStock: true})
 	t.Cleanup(runner.Close)
 	memory := turns.NewMemory(16e9)
 	queue, err := jobs.New(db, runner, memory, 2)

@@ -158,6 +158,25 @@ func TestABatchThatKeepsKillingWorkersStopsItsExperiment(t *testing.T) {
 	}
 }
 
+func TestFailuresAndEachAlgorithmsFirstWarningAreKept(t *testing.T) {
+	b, ctx := newBench(t), t.Context()
+	plan := b.plan(2)
+	id := b.submit(storetest.Viewer(t, b.store, "owner"), plan)
+	for _, run := range []int{2, 0} {
+		part := &experiment.Results{
+			First: run, Count: 2,
+			Failures: []experiment.Failure{{Run: run + 1}}, Warnings: []experiment.Warning{{Run: run, Text: fmt.Sprint("run ", run)}},
+		}
+		_, err := b.store.FinishBatch(ctx, store.Batch{Experiment: id, First: run, Count: 2}, part, 2, b.after(0))
+		b.check(err)
+	}
+	stored, err := b.store.Results(ctx, id, plan, store.Reading{Failures: true})
+	b.check(err)
+	if len(stored.Failures) != 2 || stored.Failures[0].Run != 1 || len(stored.Warnings) != 1 || stored.Warnings[0].Text != "run 0" {
+		t.Errorf("stored %+v and %+v", stored.Failures, stored.Warnings)
+	}
+}
+
 func TestAUserRunsOnlySoManyAtOnce(t *testing.T) {
 	b := newBench(t)
 	owner, plan := storetest.Viewer(t, b.store, "owner"), b.plan(1)

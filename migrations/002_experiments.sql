@@ -23,6 +23,7 @@ CREATE TABLE batches (
     losses     integer NOT NULL DEFAULT 0, -- jobs that ended without doing so
     beat       timestamptz,                -- when its worker last said that it is at it
     failures   bytea,                      -- JSON: the runs that failed, and why
+    warnings   bytea,                      -- JSON: what the algorithms warned of
     PRIMARY KEY (experiment, first)
 );
 CREATE INDEX ON batches (experiment) WHERE NOT done;

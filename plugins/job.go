@@ -169,7 +169,7 @@ func (r *Runner) do(ctx context.Context, j job, mode Mode) (answer, error) {
 	case a.Limit != child.NoLimit:
 		_ = p.stop() // it is exiting
 		err = overrun{a.Limit, a.Trace}
-	case isLarge:
+	case sizeOf(j.request.Scenario) >= largestKept:
 		r.inBackground(func() { _ = p.stop() }) // its memory is worth more than its start
 	default:
 		r.idle.put(p)

@@ -52,8 +52,8 @@ type Options struct {
 	// that is open to others must.
 	MustConfine bool
 	// IsolateStock runs stock algorithms in a child too, under the limits, since a
-	// parameter can make one search for ever. Small runs with modest parameters
-	// are first tried in this process.
+	// parameter can make one search for ever. A small run stays in this process
+	// once a child has made one like it quickly.
 	IsolateStock bool
 }
 

@@ -13,6 +13,9 @@ const (
 	idlePerCore = 16
 )
 
+// largestKept is the number of tasks from which a run's child is not kept.
+const largestKept = 250_000
+
 // pool keeps the idle children. Some of them may have ended.
 type pool struct {
 	lock   sync.Mutex

@@ -2,10 +2,6 @@ package plugins
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -14,13 +10,13 @@ import (
 	"schedlab/plugins/compile"
 	"schedlab/result"
 	"schedlab/scenario"
-	"schedlab/simengine"
 )
 
 // Runner runs algorithms. It is safe for concurrent use, and reuses its children.
 type Runner struct {
 	options Options
 	idle    pool
+	quick   shapes // of the stock runs that children have made quickly
 
 	lifetime   context.Context //nolint:containedctx // it is that of the builds, which outlast the runs that start them
 	end        context.CancelFunc
@@ -78,54 +74,22 @@ func (r *Runner) Warm() {
 // Run simulates a scenario under an algorithm. A source that does not compile
 // gives a fault of kind Input, and a failed run one of kind Algorithm.
 func (r *Runner) Run(ctx context.Context, s *scenario.Resolved, alg scenario.Algorithm) (Outcome, error) {
-	files := filesOf(s, alg)
-	switch {
+	switch files := filesOf(s, alg); {
 	case len(files) > 0:
-	case !r.options.IsolateStock:
+		return r.runInChild(ctx, files, s, alg)
+	case r.options.IsolateStock:
+		return r.runIsolated(ctx, s, alg)
+	default:
 		return runStock(ctx, s, alg)
-	case isModest(s, alg):
-		trial, cancel := context.WithTimeout(ctx, modestTime)
-		defer cancel()
-		if outcome, err := runStock(trial, s, alg); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
-			return outcome, err
-		}
 	}
+}
+
+func (r *Runner) runInChild(ctx context.Context, files []file, s *scenario.Resolved, alg scenario.Algorithm) (Outcome, error) {
 	a, err := r.ask(ctx, files, s, alg)
 	if a.Result != nil {
 		a.Result.Log = a.Log
 	}
 	return Outcome{Result: a.Result, Mode: a.mode, Elapsed: a.elapsed, Log: a.Log, Overran: a.overran}, err
-}
-
-func runStock(ctx context.Context, s *scenario.Resolved, alg scenario.Algorithm) (Outcome, error) {
-	started := time.Now()
-	res, err := simengine.Run(ctx, s, alg, algorithms.Factory)
-	return Outcome{Result: res, Mode: Stock, Elapsed: time.Since(started)}, err
-}
-
-// modestTime is how long a modest run may take before it is begun again in a child.
-const modestTime = 3 * time.Second
-
-// isModest reports whether each call of a stock algorithm is sure to be short:
-// the scenario is small, and no parameter is extreme. Sending such a run to a
-// child would cost more than the run.
-func isModest(s *scenario.Resolved, alg scenario.Algorithm) bool {
-	const most = 1000
-	extreme := func(r scenario.Resource) bool { return mayBeExtreme(r.Algorithm.Params) }
-	return s.Application.Tasks.Len <= most && len(s.Testbed.Resources) <= most &&
-		!mayBeExtreme(alg.Params) && !slices.ContainsFunc(s.Testbed.Resources, extreme)
-}
-
-// mayBeExtreme reports whether a value is anything but a word or a whole number below 256.
-func mayBeExtreme(params map[string]string) bool {
-	for _, text := range params {
-		_, notSmall := strconv.ParseUint(text, 10, 8)
-		_, notNumber := strconv.ParseFloat(text, 64) // "inf" is one
-		if notSmall != nil && (notNumber == nil || strings.ContainsAny(text, "0123456789")) {
-			return true
-		}
-	}
-	return false
 }
 
 // Check compiles an algorithm, and returns the parameters that its New declares.

@@ -186,18 +186,21 @@ func haltPastQuota(ctx context.Context, tx pgx.Tx, id string) error {
 	return halt(ctx, tx, id, Stopped, fmt.Sprintf("its results have passed your quota of %s: %s", owners[0].passed(), quotaAdvice))
 }
 
-func finish(ctx context.Context, tx pgx.Tx, b Batch, results *experiment.Results) (err error) {
+func finish(ctx context.Context, tx pgx.Tx, b Batch, results *experiment.Results) error {
 	if results.First != b.First || results.Count < 1 || results.Count > b.Count {
 		return fault.New(fault.Internal, "%d results from run %d do not belong to %+v", results.Count, results.First, b)
 	}
-	var failures []byte
-	if len(results.Failures) > 0 {
-		if failures, err = json.Marshal(results.Failures); err != nil {
-			return err
-		}
+	failures, err := jsonOrNull(results.Failures)
+	if err != nil {
+		return err
 	}
-	closed, err := tx.Exec(ctx, `UPDATE batches SET done = true, count = $3, failures = $4 WHERE experiment = $1 AND first = $2 AND NOT done`,
-		b.Experiment, b.First, results.Count, failures)
+	warnings, err := jsonOrNull(results.Warnings)
+	if err != nil {
+		return err
+	}
+	closed, err := tx.Exec(ctx, `
+		UPDATE batches SET done = true, count = $3, failures = $4, warnings = $5 WHERE experiment = $1 AND first = $2 AND NOT done`,
+		b.Experiment, b.First, results.Count, failures, warnings)
 	if err != nil || closed.RowsAffected() == 0 {
 		return err
 	}
@@ -213,6 +216,13 @@ func finish(ctx context.Context, tx pgx.Tx, b Batch, results *experiment.Results
 		return err
 	}
 	return deal(ctx, tx, b.rest(results.Count))
+}
+
+func jsonOrNull[T any](list []T) ([]byte, error) {
+	if len(list) == 0 {
+		return nil, nil
+	}
+	return json.Marshal(list)
 }
 
 // rest returns the runs after the first done, in two halves so that two workers can share them.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -14,7 +15,7 @@ import (
 type Reading struct {
 	Metrics  []string // nil for all
 	Groups   bool     // whether to read those metrics by group too, such as "mean_wait[user=U0]"
-	Failures bool     // whether to read why runs failed
+	Failures bool     // whether to read why runs failed, and what they warned of
 }
 
 // Results returns what there is of a plan's runs, as of one instant. It checks no rights.
@@ -25,7 +26,7 @@ func (s *Store) Results(ctx context.Context, id string, plan *experiment.Plan, r
 		if err := readMeasurements(ctx, tx, id, r, results); err != nil || !r.Failures {
 			return err
 		}
-		return readFailures(ctx, tx, id, results)
+		return readRemarks(ctx, tx, id, results)
 	})
 }
 
@@ -54,31 +55,54 @@ func readMeasurements(ctx context.Context, tx pgx.Tx, id string, r Reading, resu
 	return err
 }
 
-func readFailures(ctx context.Context, tx pgx.Tx, id string, results *experiment.Results) error {
-	rows, err := all[struct{ Failures []byte }](ctx, tx, `SELECT failures FROM batches WHERE experiment = $1 AND failures IS NOT NULL ORDER BY first`, id)
-	for _, row := range rows {
-		var failures []experiment.Failure
-		if err := json.Unmarshal(row.Failures, &failures); err != nil {
-			return err
-		}
-		for _, f := range failures {
-			if f.Run < results.Count {
-				results.Failures = append(results.Failures, f)
-			}
-		}
+// readRemarks adds the runs' failures and warnings.
+func readRemarks(ctx context.Context, tx pgx.Tx, id string, results *experiment.Results) error {
+	failures, err := lists[experiment.Failure](ctx, tx, selectFailures, id)
+	if err != nil {
+		return err
 	}
+	results.Failures = slices.DeleteFunc(failures, func(f experiment.Failure) bool { return f.Run >= results.Count })
+	results.Warnings, err = warnings(ctx, tx, id)
 	return err
 }
 
+const selectFailures = `SELECT failures FROM batches WHERE experiment = $1 AND failures IS NOT NULL ORDER BY first`
+
 // FirstFailure returns the first failed run of an experiment, or nil. It checks no rights.
 func (s *Store) FirstFailure(ctx context.Context, id string) (*experiment.Failure, error) {
-	rows, err := all[struct{ Failures []byte }](ctx, s.pool, `
-		SELECT failures FROM batches WHERE experiment = $1 AND failures IS NOT NULL ORDER BY first LIMIT 1`, id)
-	if err != nil || len(rows) == 0 {
+	failures, err := lists[experiment.Failure](ctx, s.pool, selectFailures+` LIMIT 1`, id)
+	if len(failures) == 0 {
 		return nil, err
 	}
-	var first [1]experiment.Failure
-	return &first[0], json.Unmarshal(rows[0].Failures, &first)
+	return &failures[0], err
+}
+
+// Warnings returns what each algorithm of an experiment first warned of. It checks no rights.
+func (s *Store) Warnings(ctx context.Context, id string) ([]experiment.Warning, error) {
+	return warnings(ctx, s.pool, id)
+}
+
+func warnings(ctx context.Context, q querier, id string) ([]experiment.Warning, error) {
+	found, err := lists[experiment.Warning](ctx, q, `SELECT warnings FROM batches WHERE experiment = $1 AND warnings IS NOT NULL ORDER BY first`, id)
+	if err != nil {
+		return nil, err
+	}
+	var first experiment.Results // of no runs: it only drops the later warnings
+	err = first.Add(&experiment.Results{Warnings: found})
+	return first.Warnings, err
+}
+
+// lists joins the JSON lists that a query finds.
+func lists[T any](ctx context.Context, q querier, sql string, args ...any) (joined []T, err error) {
+	rows, err := all[struct{ Text []byte }](ctx, q, sql, args...)
+	for _, row := range rows {
+		var list []T
+		if err := json.Unmarshal(row.Text, &list); err != nil {
+			return nil, err
+		}
+		joined = append(joined, list...)
+	}
+	return joined, err
 }
 
 // Metrics names the metrics that some run of an experiment has. It checks no rights.
