@@ -22,13 +22,13 @@ func timeRoute(b *testing.B, c *client, name, method, path string, body any) {
 }
 
 // taskTable is a stream of parallel tasks that keeps 512 cores four fifths busy.
-func taskTable(tasks int) []byte {
+func taskTable(tasks int) string {
 	table, random, now := bytes.NewBufferString("id,submit,length,cores,user\n"), rand.New(rand.NewPCG(1, 1)), 0.0
 	for i := range tasks {
 		now += 30 * random.ExpFloat64()
 		fmt.Fprintf(table, "j%d,%.1f,%d,%d,u%d\n", i, now, 1+random.IntN(3000), 1+random.IntN(16), i%300)
 	}
-	return table.Bytes()
+	return table.String()
 }
 
 // BenchmarkWorkloadRoutes times the routes whose work grows with an application.
@@ -37,17 +37,17 @@ func BenchmarkWorkloadRoutes(b *testing.B) {
 	for _, tasks := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(tasks), func(b *testing.B) {
 			c, table := newSite(b).user("owner"), taskTable(tasks)
-			grid := uploaded(c, "grid.yaml", []byte(`testbed: {network: none, resources: [{machines: [{cores: 512, speed: 1}]}]}`))[0].ID
+			grid := uploaded(c, "grid.yaml", `testbed: {network: none, resources: [{machines: [{cores: 512, speed: 1}]}]}`)[0].ID
 			application := uploaded(c, "tasks.csv", table)[0].ID
 			b.Run("upload", func(b *testing.B) {
 				for b.Loop() {
-					uploaded(c, "tasks.csv", fmt.Appendf(table, "last,0,%d,1,u0\n", rand.Uint32()))
+					uploaded(c, "tasks.csv", table+fmt.Sprintf("last,0,%d,1,u0\n", rand.Uint32()))
 				}
 			})
 			b.Run("run", func(b *testing.B) {
 				for b.Loop() {
 					text := fmt.Sprintf(`testbed: {network: none, resources: [{machines: [{cores: 512, speed: %v}]}]}`, 1+rand.Float64()/100)
-					grid := uploaded(c, "grid.yaml", []byte(text))[0].ID
+					grid := uploaded(c, "grid.yaml", text)[0].ID
 					call[RunAnswer](c, "POST", "/api/runs", RunRequest{Testbed: grid, Application: application, Algorithm: "fcfs"})
 				}
 			})
