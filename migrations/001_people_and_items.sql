@@ -48,7 +48,7 @@ CREATE TABLE contents (
     weight bigint NOT NULL, -- the memory that it takes once loaded, in tasks
     data   bytea NOT NULL
 );
--- Compressing a trace takes longer than reading, simulating and charting it.
+-- It is compressed already.
 ALTER TABLE contents ALTER data SET STORAGE EXTERNAL;
 
 CREATE TABLE versions (

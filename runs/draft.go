@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"schedlab/result"
 	"schedlab/scenario"
@@ -78,11 +79,13 @@ func (k *Keeper) Make(ctx context.Context, v store.Viewer, d *Draft) (*Opened, e
 	if err != nil {
 		return nil, err
 	}
+	var run *Run
+	var charting sync.WaitGroup
+	charting.Go(func() { run = newRun(&record, whole, resolved, r) })
 	item, err := k.store(ctx, v, d, &record, r)
-	if err != nil {
+	if charting.Wait(); err != nil {
 		return nil, err
 	}
-	run := newRun(&record, whole, resolved, r)
 	k.loaded.Put(key{content: item.Content}, run)
 	return &Opened{run, item, item.Name}, nil
 }
@@ -98,7 +101,7 @@ func (k *Keeper) store(ctx context.Context, v store.Viewer, d *Draft, record *st
 		}
 	}
 	if r != nil {
-		content, err := store.Encode(r)
+		content, err := store.EncodeResult(r)
 		if err != nil {
 			return nil, err
 		}

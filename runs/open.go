@@ -83,7 +83,7 @@ func (k *Keeper) load(ctx context.Context, item *store.Item) (*Run, error) {
 	})
 	loading.Go(func() (err error) {
 		if record.Result != "" {
-			r, err = store.Load[result.Result](ctx, k.Store, record.Result)
+			r, err = k.Store.LoadResult(ctx, record.Result)
 		}
 		return err
 	})

@@ -1,24 +1,12 @@
 package store
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/gob"
-	"encoding/hex"
-	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"schedlab/fault"
-	"schedlab/scenario"
 )
-
-// MaxContentSize bounds one stored value, well within PostgreSQL's own limit.
-const MaxContentSize = 900_000_000
-
-// bytesPerTask is what a task with many keys takes when it is stored.
-const bytesPerTask = 80
 
 // Hash names a stored content.
 type Hash string
@@ -34,25 +22,6 @@ type Content struct {
 // Stored refers to a content that is in the database.
 func Stored(hash Hash) Content { return Content{Hash: hash} }
 
-// Encode readies a value for storing. The encoding is gob, which reads and
-// writes columns of millions of tasks quickly and allows fields to be added.
-func Encode[T any](value *T) (Content, error) {
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(value); err != nil {
-		return Content{}, fmt.Errorf("encode %T: %w", value, err)
-	}
-	if data.Len() > MaxContentSize {
-		return Content{}, fault.New(fault.Limit, "this takes %d MB, and the most that can be stored in one piece is %d MB",
-			data.Len()/1e6, int(MaxContentSize/1e6))
-	}
-	sum := sha256.Sum256(data.Bytes())
-	c := Content{Hash: Hash(hex.EncodeToString(sum[:])), weight: data.Len() / bytesPerTask, data: data.Bytes()}
-	if application, ok := any(value).(*scenario.Application); ok {
-		c.weight = max(c.weight, application.Tasks.Len)
-	}
-	return c, nil
-}
-
 // Weight says how large some contents are together, before they are loaded. It
 // counts an application's tasks, and anything else by the tasks that are as large.
 func (s *Store) Weight(ctx context.Context, contents ...Hash) (tasks int, err error) {
@@ -64,20 +33,6 @@ func (s *Store) Weight(ctx context.Context, contents ...Hash) (tasks int, err er
 func (s *Store) KeptWeight(ctx context.Context, item string) (tasks int, err error) {
 	err = s.pool.QueryRow(ctx, `SELECT coalesce(sum(weight), 0) FROM contents JOIN kept ON content = hash WHERE item = $1`, item).Scan(&tasks)
 	return tasks, err
-}
-
-// Load returns the value stored under a hash. It checks no rights: take the
-// hash from an item that the viewer may see, never from a request.
-func Load[T any](ctx context.Context, s *Store, hash Hash) (*T, error) {
-	row, err := one[struct{ Data []byte }](ctx, s.pool, "content", `SELECT data FROM contents WHERE hash = $1`, hash)
-	if err != nil {
-		return nil, err
-	}
-	value := new(T)
-	if err := gob.NewDecoder(bytes.NewReader(row.Data)).Decode(value); err != nil {
-		return nil, fmt.Errorf("decode %T: %w", value, err)
-	}
-	return value, nil
 }
 
 // put stores a content unless it is there, and holds it there until tx ends.

@@ -111,7 +111,7 @@ func TestSharingShowsNeitherThePastNorTheLinkNorTheBin(t *testing.T) {
 }
 
 func TestQuotas(t *testing.T) {
-	for name, quota := range map[string]store.UserChange{"items": {QuotaItems: new(int64(1))}, "bytes": {QuotaBytes: new(int64(15))}} {
+	for name, quota := range map[string]store.UserChange{"items": {QuotaItems: new(int64(1))}, "bytes": {QuotaBytes: new(int64(40))}} {
 		s := newShelf(t)
 		if _, err := s.AlterUser(t.Context(), s.owner.ID, quota); err != nil {
 			t.Fatal(err)
