@@ -41,7 +41,9 @@ type Challenge struct {
 	// Patience, if it is not 0, is the real time after which searching gives way to
 	// shrinking. Shrinking may take half as long again.
 	Patience time.Duration
-	// Watch, if it is not nil, is called after each trial.
+	// Cores is how many it may use at once, if more than one. That changes no finding.
+	Cores int
+	// Watch, if it is not nil, is called before each trial, one call at a time.
 	Watch func(Progress)
 }
 
@@ -53,14 +55,6 @@ type Bounds struct {
 	Vary      []string         `json:"vary,omitempty" doc:"What differs between scenarios besides length, each as KEY or KEY=LOW..HIGH. If left out, more and more does until A loses."`
 	Brokers   scenario.Brokers `json:"brokers,omitempty" enum:"central,per-user,per-resource"`
 	Trials    int              `json:"trials,omitempty" doc:"How many scenarios of each kind are tried; 12000 if left out."`
-}
-
-// Progress is how far a search has come.
-type Progress struct {
-	Stage   string `json:"stage" doc:"What it is doing, in words."`
-	Done    int    `json:"done" doc:"Trials in this stage."`
-	Planned int    `json:"planned" doc:"For this stage; 0 if that is not known."`
-	Best    string `json:"best,omitempty" doc:"What it has found so far, in words."`
 }
 
 // Search makes the search. It is no error if it finds nothing.
@@ -93,12 +87,26 @@ type search struct {
 
 	space    *space // the one being searched
 	best     *trial // in which A loses most, or an algorithm fails
-	progress Progress
+	meter    *meter
 	deadline time.Time // of searching or of shrinking; zero for none
 
-	trials, ran, unequal int   // all, those that no algorithm refused, and those with unequal work
-	refusal              error // the first
-	hurried              bool  // time ran out
+	tally
+	hurried bool // time ran out
+}
+
+// tally counts trials.
+type tally struct {
+	trials  int
+	ran     int   // those that no algorithm refused
+	unequal int   // those in which the algorithms did different work
+	refusal error // the first
+}
+
+func (t *tally) add(more tally) {
+	t.trials += more.trials
+	t.ran += more.ran
+	t.unequal += more.unequal
+	t.refusal = cmp.Or(t.refusal, more.refusal)
 }
 
 func (c *Challenge) prepare(ctx context.Context, runner *plugins.Runner) (*search, error) {
@@ -114,6 +122,7 @@ func (c *Challenge) prepare(ctx context.Context, runner *plugins.Runner) (*searc
 		}
 	}
 	s := &search{Challenge: &filled, runner: runner, metric: metrics.Of(filled.Metric), rand: rand.New(rand.NewPCG(c.Seed, 0))}
+	s.meter = &meter{watch: c.Watch}
 	var err error
 	s.kinds, s.sweep, err = filled.spaces()
 	return s, err

@@ -159,6 +159,7 @@ func TestTheSeedDecidesAndBoundsHold(t *testing.T) {
 	}}
 	for c.Seed = range uint64(5) {
 		f := find(t, c)
+		c.Cores = 4 - c.Cores
 		if again := find(t, c); !reflect.DeepEqual(f, again) {
 			t.Fatalf("%s\n%s", f.Text, again.Text)
 		}

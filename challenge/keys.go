@@ -137,14 +137,18 @@ func parseKey(text string, keys *[keyCount]Key) (key, error) {
 	if k.low, err = units.Parse(low, k.quantity); err == nil {
 		k.high, err = units.Parse(high, k.quantity)
 	}
-	switch least := min(defaultKeys[which].low, 1e-9); {
+	least := min(defaultKeys[which].low, 1e-9)
+	if key(which) == length || key(which) == price { // they may be 0, though by default they are not
+		least = 0
+	}
+	switch {
 	case err != nil:
 		return 0, fault.At(place, "%s: %v", name, err)
 	case k.low > k.high:
 		return 0, fault.At(place, "%s: in %s the low end is above the high one", name, limits)
 	case k.whole && (k.low != math.Trunc(k.low) || k.high != math.Trunc(k.high) || k.high > 1e6):
 		return 0, fault.At(place, "%s: it takes whole numbers up to a million, not %s", name, limits)
-	case k.low < least && (key(which) != length && key(which) != price || k.low < 0), k.high > 1e20:
+	case k.low < least || k.high > 1e20:
 		return 0, fault.At(place, "%s: %s is out of its range; try %s", name, limits, defaultKeys[which].Range())
 	}
 	k.plain = k.confine(k.plain)

@@ -1,13 +1,18 @@
 package challenge
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
 	sweepShare = 10 // a search looks for failures with this fraction of its trials
-	climbs     = 8  // in each kind of scenario, the last two from the best so far
+	climbs     = 8  // in each kind of scenario, the last two from the best of the others
 	startShare = 10 // a climb starts from the best of this fraction of its trials
 
 	// The temperatures of a climb, as changes in the gap.
@@ -51,12 +56,13 @@ func (s *search) provoke(ctx context.Context, kind *space, trials int) error {
 
 func (s *search) begin(kind *space, stage string, planned int) {
 	s.space = kind
-	s.progress.Stage, s.progress.Done, s.progress.Planned = stage, 0, planned
+	s.meter.begin(stage, planned)
 }
 
 // adopt makes a trial the best.
 func (s *search) adopt(t *trial) {
-	s.best, s.progress.Best = t, s.headline(t)
+	s.best = t
+	s.meter.offer(s.headline(t), t.gap)
 }
 
 // consider adopts a trial if it is the best so far.
@@ -72,31 +78,67 @@ func (s *search) isOver() bool { return s.best != nil && math.IsInf(s.best.gap, 
 // explore climbs several times in one kind of scenario.
 func (s *search) explore(ctx context.Context, kind *space) error {
 	s.begin(kind, "varying "+kind.String(), s.Trials)
-	for left := climbs; left > 0 && !s.isOver(); left-- {
-		trials, start := (s.Trials-s.progress.Done)/left, s.best
-		if trials == 0 {
-			continue
-		}
-		if left > 2 || start == nil {
-			draws := max(1, trials/startShare)
-			var err error
-			if start, err = s.draw(ctx, draws); err != nil {
-				return err
+	each := s.Trials / climbs
+	err := s.branch(ctx, slices.Repeat([]int{each}, climbs-2))
+	if err != nil || s.isOver() {
+		return err
+	}
+	return s.branch(ctx, []int{each, each + s.Trials%climbs})
+}
+
+// branch makes climbs of so many trials side by side, each in a copy of the search.
+// Their findings are taken in order, so the outcome is as if they had taken turns.
+func (s *search) branch(ctx context.Context, trials []int) error {
+	copies, errs := make([]search, len(trials)), make([]error, len(trials))
+	var group errgroup.Group
+	group.SetLimit(max(s.Cores, 1))
+	for i := range copies {
+		copies[i] = *s
+		copies[i].tally, copies[i].rand = tally{}, rand.New(rand.NewPCG(s.rand.Uint64(), 0))
+	}
+	for i := range copies {
+		own := ctx
+		later, cancelLater := context.WithCancel(ctx)
+		defer cancelLater()
+		ctx = later
+		group.Go(func() error {
+			if errs[i] = copies[i].ascend(own, trials[i]); copies[i].isOver() {
+				cancelLater()
 			}
-			trials -= draws
-		}
-		if math.IsInf(start.gap, -1) { // nothing here can be compared
 			return nil
-		}
-		err := s.climb(ctx, start, trials, true, func(t *trial) bool {
-			s.consider(t)
-			return s.isOver()
 		})
-		if err != nil {
-			return err
+	}
+	_ = group.Wait() // errs has the errors
+	var err error
+	for i := 0; i < len(copies) && !s.isOver(); i++ {
+		s.add(copies[i].tally)
+		if err = cmp.Or(err, errs[i]); copies[i].best != nil {
+			s.consider(copies[i].best)
 		}
 	}
-	return nil
+	return err
+}
+
+// ascend climbs from the best trial or, if there is none, from a good random one.
+func (s *search) ascend(ctx context.Context, trials int) (err error) {
+	if trials == 0 {
+		return nil
+	}
+	start := s.best
+	if start == nil {
+		draws := max(1, trials/startShare)
+		if start, err = s.draw(ctx, draws); err != nil {
+			return err
+		}
+		trials -= draws
+	}
+	if math.IsInf(start.gap, -1) { // nothing here can be compared
+		return nil
+	}
+	return s.climb(ctx, start, trials, true, func(t *trial) bool {
+		s.consider(t)
+		return s.isOver()
+	})
 }
 
 // draw returns the best of some random scenarios.

@@ -40,9 +40,7 @@ func (s *search) try(ctx context.Context, d draft) (*trial, error) {
 		return nil, errHurried
 	}
 	s.trials++
-	if s.progress.Done++; s.Watch != nil {
-		s.Watch(s.progress)
-	}
+	s.meter.count()
 	t := &trial{draft: d, space: s.space, gap: math.Inf(-1)}
 	err := s.compare(ctx, t)
 	switch kind := fault.KindOf(err); {

@@ -43,7 +43,7 @@ func challengeCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.testbed, "testbed", "", "a `FILE` of resources, which every scenario has (default: they vary too)")
-	f.Seed = 1
+	f.Seed, f.Cores = 1, runtime.GOMAXPROCS(0)
 	flags.Var(whole{&f.Seed}, "seed", "seeds the search, and is the seed of its scenarios")
 	flags.StringVar(&f.Metric, "metric", "makespan", "the `NAME` of the metric by which A should lose")
 	flags.IntVar(&f.Tasks, "tasks", challenge.DefaultTasks, "at most `N` tasks")
