@@ -104,6 +104,9 @@ func TestRunningFromTheEditor(t *testing.T) {
 	if runs := call[store.Listing](c, "GET", "/api/items?kind=run", nil); runs.Total != 1 {
 		t.Errorf("three trials left %d runs in the list, want the last", runs.Total)
 	}
+	if bin := call[store.Listing](c, "GET", "/api/items?scope=bin", nil); bin.Total != 0 {
+		t.Errorf("they left %d in the bin", bin.Total)
+	}
 }
 
 func TestTheFirstUserCanRunAtOnce(t *testing.T) {

@@ -104,26 +104,7 @@ func (k bookKind[T]) itemPage(r *http.Request, v store.Viewer) (templ.Component,
 	if err != nil {
 		return nil, err
 	}
-	page := web.BookPage{Kind: k.kind, Item: item, Outline: k.open(value).Outline()}
-	if k.kind == store.Application {
-		page.Testbed, err = k.testbedOf(r.Context(), v, item)
-	}
-	return web.BookEditor(page), err
-}
-
-// testbedOf returns the id of the testbed that came with an application, if any:
-// a trace and the testbed that it brings are stored under one name.
-func (s *Server) testbedOf(ctx context.Context, v store.Viewer, application *store.Item) (string, error) {
-	listing, err := s.Store.List(ctx, v, store.Query{Kind: store.Testbed, Search: application.Name, Limit: 100})
-	if err != nil {
-		return "", err
-	}
-	for _, testbed := range listing.Items {
-		if testbed.Name == application.Name && testbed.OwnerID == application.OwnerID {
-			return testbed.ID, nil
-		}
-	}
-	return "", nil
+	return web.BookEditor(web.BookPage{Kind: k.kind, Item: item, Outline: k.open(value).Outline()}), nil
 }
 
 // VersionRef is the part of a request that names one version of an item.
@@ -180,6 +161,13 @@ func (k bookKind[T]) create(ctx context.Context, v store.Viewer, in *struct{ Bod
 	draft, err := k.edited(ctx, v, in.Body.From, &in.Body)
 	if err != nil {
 		return nil, err
+	}
+	if in.Body.From != "" {
+		from, err := k.Store.Get(ctx, v, k.kind, in.Body.From)
+		if err != nil {
+			return nil, err
+		}
+		draft.Preset = from.Preset
 	}
 	return k.Store.Create(ctx, v, draft)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"io"
 	"maps"
 	"math"
@@ -30,16 +31,16 @@ func (s *Server) evaluatePage(r *http.Request, v store.Viewer) (templ.Component,
 		return nil, err
 	}
 	query := r.URL.Query()
-	form := &web.ExperimentForm{
-		Choices: choices, Like: query.Get("like"),
-		Testbed: query.Get("testbed"), Applications: query["application"], Algorithms: query["algorithm"],
-	}
+	form := &web.ExperimentForm{Choices: choices, Like: query.Get("like"), Testbed: query.Get("testbed"), Applications: query["application"]}
 	if form.Like != "" {
 		like, err := s.Jobs.Open(r.Context(), v, form.Like)
 		if err != nil {
 			return nil, err
 		}
 		form.Name, form.Text, form.Files = like.Item.Name, string(like.Inputs.Text), slices.Sorted(maps.Keys(like.Inputs.Files))
+		if like.Item.Mine && query.Get("as") != "text" { // Its fields name its owner's items.
+			form.Filled = like.Item.Preset
+		}
 	}
 	return web.Evaluate(form), nil
 }
@@ -48,10 +49,14 @@ func (s *Server) evaluatePage(r *http.Request, v store.Viewer) (templ.Component,
 type ExperimentRequest struct {
 	Name  string            `json:"name,omitempty" doc:"By default the file's title, or its algorithms."`
 	Text  string            `json:"text" doc:"The experiment file, in YAML or JSON, as schedlab compare takes it."`
-	Items map[string]string `json:"items,omitempty" doc:"By the file name that the text uses, the id of a testbed, application or algorithm; an algorithm's may end in @VERSION."`
+	Items map[string]string `json:"items,omitempty" doc:"By the file name that the text uses, the id of a testbed, application or algorithm; an algorithm's may end in @VERSION. APPLICATION+TESTBED is a scenario of both."`
 	Files map[string]string `json:"files,omitempty" doc:"By the file name that the text uses, its content."`
 	Like  string            `json:"like,omitempty" doc:"The id of an experiment whose files the text may name too."`
+	Form  json.RawMessage   `json:"form,omitempty" doc:"For the Evaluate page: the fields from which the text was written."`
 }
+
+// maxFormSize bounds the bytes of the fields that are kept with an experiment.
+const maxFormSize = 64_000
 
 type experimentRequest struct{ Body ExperimentRequest }
 
@@ -115,9 +120,8 @@ func (f *experimentFiles) read(ctx context.Context, name string) ([]byte, error)
 	return nil, fault.New(fault.Input, "it is not among this experiment's files")
 }
 
-// readItem writes an item as a file.
-func (f *experimentFiles) readItem(ctx context.Context, ref string) ([]byte, error) {
-	id, _, _ := strings.Cut(ref, "@")
+// item finds an item, and waits for the memory to run it.
+func (f *experimentFiles) item(ctx context.Context, id string) (*store.Item, error) {
 	item, err := f.Store.Get(ctx, f.viewer, "", id)
 	if err != nil {
 		return nil, err
@@ -127,7 +131,17 @@ func (f *experimentFiles) readItem(ctx context.Context, ref string) ([]byte, err
 		return nil, err
 	}
 	f.tasks += tasks
-	if err := f.claim.Raise(ctx, turns.ToRun(f.tasks)); err != nil {
+	return item, f.claim.Raise(ctx, turns.ToRun(f.tasks))
+}
+
+// readItem writes an item as a file.
+func (f *experimentFiles) readItem(ctx context.Context, ref string) ([]byte, error) {
+	if application, testbed, joined := strings.Cut(ref, "+"); joined {
+		return f.readPair(ctx, application, testbed)
+	}
+	id, _, _ := strings.Cut(ref, "@")
+	item, err := f.item(ctx, id)
+	if err != nil {
 		return nil, err
 	}
 	switch item.Kind {
@@ -135,16 +149,33 @@ func (f *experimentFiles) readItem(ctx context.Context, ref string) ([]byte, err
 		algorithm, err := f.runs.Algorithm(ctx, f.viewer, ref)
 		return []byte(algorithm.Source), err
 	case store.Testbed, store.StorageTable:
-		return asJSON[scenario.Testbed](ctx, f.Store, item.Content)
+		return asJSON(store.Load[scenario.Testbed](ctx, f.Store, item.Content))
 	case store.Application:
-		return asJSON[scenario.Application](ctx, f.Store, item.Content)
+		return asJSON(store.Load[scenario.Application](ctx, f.Store, item.Content))
 	default:
 		return nil, fault.New(fault.Input, "%s is a result, not an input", item.Name)
 	}
 }
 
-func asJSON[T formats.Writable](ctx context.Context, db *store.Store, content store.Hash) ([]byte, error) {
-	value, err := store.Load[T](ctx, db, content)
+// readPair writes an application and a testbed as one scenario.
+func (f *experimentFiles) readPair(ctx context.Context, applicationID, testbedID string) ([]byte, error) {
+	application, err := f.item(ctx, applicationID)
+	if err != nil {
+		return nil, err
+	}
+	testbed, err := f.item(ctx, testbedID)
+	if err != nil {
+		return nil, err
+	}
+	if application.Kind != store.Application || testbed.Kind != store.Testbed && testbed.Kind != store.StorageTable {
+		return nil, fault.New(fault.Input, "only an application and a testbed can be joined, in that order")
+	}
+	sc, _, err := f.pair(ctx, application, testbed.Content)
+	return asJSON(sc, err)
+}
+
+// asJSON writes what was loaded, unless that failed.
+func asJSON[T formats.Writable](value *T, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -177,17 +208,21 @@ func (s *Server) previewExperiment(ctx context.Context, v store.Viewer, in *expe
 
 func (s *Server) createExperiment(ctx context.Context, v store.Viewer, in *experimentRequest) (item *store.Item, err error) {
 	err = s.withPlan(ctx, v, &in.Body, func(plan *experiment.Plan) error {
-		item, err = s.startExperiment(ctx, v, in.Body.Name, plan)
+		draft := experimentDraft(in.Body.Name, plan)
+		if len(in.Body.Form) <= maxFormSize { // A larger one is opened as text.
+			draft.Preset = in.Body.Form
+		}
+		item, err = s.startExperiment(ctx, v, draft, plan)
 		return err
 	})
 	return item, err
 }
 
-func (s *Server) startExperiment(ctx context.Context, v store.Viewer, name string, plan *experiment.Plan) (*store.Item, error) {
+func (s *Server) startExperiment(ctx context.Context, v store.Viewer, draft store.Draft, plan *experiment.Plan) (*store.Item, error) {
 	if err := plan.Check(ctx, s.Runner); err != nil {
 		return nil, err
 	}
-	return s.Jobs.Submit(ctx, v, experimentDraft(name, plan), plan)
+	return s.Jobs.Submit(ctx, v, draft, plan)
 }
 
 func experimentDraft(name string, plan *experiment.Plan) store.Draft {

@@ -156,7 +156,7 @@ func TestFromALosingCaseToItsCauseInABrowser(t *testing.T) {
 	b.Until(`document.querySelector("#searching").hidden`) // which moves the buttons
 	b.Click("#finding button")
 	b.WaitText("#toasts", "Saved")
-	b.Until(`/testbed=.*application=|application=.*testbed=/.test(document.querySelector("#finding a[href^='/runs/new']").href)`)
+	b.Wait("#finding a[href^='/runs/new?application=']")
 	b.Screenshot("challenge-found")
 	search := browsertest.Eval[string](b, "location.search")
 

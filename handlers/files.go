@@ -1,10 +1,10 @@
 package handlers
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -42,6 +42,7 @@ type imported struct {
 	Warnings []string     `json:"warnings" doc:"What was skipped or changed."`
 	Parts    []part       `json:"parts"`
 	Items    []store.Item `json:"items" doc:"What was stored, one for each part."`
+	setup    setup
 }
 
 // part is one thing to store.
@@ -79,6 +80,9 @@ func (s *Server) storeParts(ctx context.Context, v store.Viewer, found *imported
 	drafts := make([]store.Draft, len(found.Parts))
 	for i, p := range found.Parts {
 		drafts[i] = p.draft
+	}
+	if err := found.setup.link(drafts); err != nil {
+		return err
 	}
 	found.Items, err = s.Store.CreateAll(ctx, v, drafts)
 	return err
@@ -122,26 +126,18 @@ func (s *Server) readScenario(ctx context.Context, v store.Viewer, in *importReq
 	if len(found.Parts) == 0 {
 		return nil, fault.At(fault.Place{File: in.File}, "it holds no testbed, application or algorithm")
 	}
-	if keys := runSettings(*drawn); len(keys) > 0 {
-		found.Warnings = append(found.Warnings, "not stored, since you choose them when you simulate: "+strings.Join(keys, ", "))
+	if single.Format == "ETC" || single.Generate != nil && single.Generate.ETC != nil && !single.Has(formats.Testbed) {
+		found.setup.Columns = len(drawn.Testbed.Resources)
+	}
+	if keys := slices.Sorted(maps.Keys(found.setup.Fields)); len(keys) > 0 && found.Parts[0].Kind != store.Application {
+		found.Warnings = append(found.Warnings, "not stored, since there is no application to keep them with: "+strings.Join(keys, ", "))
 	}
 	return found, nil
 }
 
-// runSettings lists the keys that a scenario sets and that no item holds.
-func runSettings(sc scenario.Scenario) (keys []string) {
-	sc.Testbed, sc.Application, sc.Algorithm.Source = scenario.Testbed{}, scenario.Application{}, ""
-	defaults := formats.Encode(formats.New().Scenario)
-	for member := range formats.Encode(sc).Children {
-		if !bytes.Equal(member.AppendJSON(nil), defaults.Member(member.Key).AppendJSON(nil)) {
-			keys = append(keys, member.Key)
-		}
-	}
-	return keys
-}
-
-// addScenario adds the parts of a scenario that are not empty.
+// addScenario adds the parts of a scenario that are not empty, with any application first.
 func (s *Server) addScenario(ctx context.Context, v store.Viewer, found *imported, sc *scenario.Scenario, evenEmptyApplication bool) error {
+	found.setup.takeSettings(sc)
 	if evenEmptyApplication || sc.Application.Tasks.Len > 0 {
 		if err := s.applications().addTo(found, sc); err != nil {
 			return err

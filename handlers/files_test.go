@@ -63,7 +63,7 @@ func TestEachKindDownloadsAsItWasUploaded(t *testing.T) {
 func TestAnUploadSaysWhatItLeavesOut(t *testing.T) {
 	c := newSite(t).user("owner")
 	const grid = "testbed: {resources: [{machines: [{speed: 1}]}]}\n"
-	for text, want := range map[string]string{grid: "", grid + "seed: 2\nalgorithm: mct": "simulate: algorithm, seed"} {
+	for text, want := range map[string]string{grid: "", grid + "seed: 2\nalgorithm: mct": "with: algorithm, seed"} {
 		got := strings.Join(call[imported](c, "POST", "/api/files?preview=true", text).Warnings, "")
 		if !strings.HasSuffix(got, want) || (got == "") != (want == "") {
 			t.Errorf("%q: warned %q, want %q", text, got, want)
@@ -141,7 +141,9 @@ func TestUploadingAndEditingATrace(t *testing.T) {
 	if task := a.Tasks.Row(2000); task.Cores != 33 || task.Submit != 30*2002 {
 		t.Errorf("stored %+v", task)
 	}
-	b.Wait(`#simulate[href*="testbed=` + testbed.ID + `"]`)
+	uploaded(c, "newer", "resources: [{machines: [{speed: 5}]}]")
+	b.Click("#simulate")
+	valueIs(b, "#testbed", testbed.ID)
 }
 
 func TestGenerating(t *testing.T) {

@@ -54,21 +54,6 @@ func TestEvaluateStaysAsItWasLeft(t *testing.T) {
 	b.WaitText("#count", "600 runs")
 }
 
-func TestEachFormPicksAnApplicationsOwnTestbed(t *testing.T) {
-	c := newSite(t).user("owner")
-	trace := keepScenario(c, "trace", figure10(t))
-	keep(c, store.Testbed, "newer", &figure10(t).Testbed)
-	b := c.browser(t)
-	for _, path := range []string{"/runs/new", "/algorithms/new", "/experiments/new?application=" + trace.Application} {
-		b.Go(path)
-		valueIs(b, "[name=testbed]", trace.Testbed)
-	}
-	b.Go("/experiments/new")
-	b.Click("[name=workload][value=stored]")
-	b.Click("[name=instances]")
-	valueIs(b, "[name=testbed]", trace.Testbed)
-}
-
 func TestARunShowsItsSettings(t *testing.T) {
 	c := newSite(t).user("owner")
 	request := keepScenario(c, "paper", figure10(t))

@@ -67,6 +67,12 @@ func (s *Server) generateItems(ctx context.Context, v store.Viewer, in *struct{ 
 		sc.Testbed = scenario.Testbed{} // It is stored already.
 	}
 	found := &imported{Name: in.Body.Name}
+	if found.setup, err = s.generatedSetup(ctx, v, &in.Body); err != nil {
+		return nil, err
+	}
+	if spec.ETC != nil {
+		found.setup.Columns = len(sc.Testbed.Resources) // none if it was drawn for a stored testbed
+	}
 	if err := s.addScenario(ctx, v, found, sc, false); err != nil {
 		return nil, err
 	}
@@ -74,6 +80,19 @@ func (s *Server) generateItems(ctx context.Context, v store.Viewer, in *struct{ 
 		return nil, fault.At(fault.Place{Key: "generate.tasks"}, "say how many tasks to draw")
 	}
 	return found, s.storeParts(ctx, v, found)
+}
+
+// generatedSetup returns what a drawn application goes with: the testbed that it was
+// drawn for, or else that of the application that it started from.
+func (s *Server) generatedSetup(ctx context.Context, v store.Viewer, in *generateBody) (setup, error) {
+	if in.Testbed != "" || in.Application == "" {
+		return setup{Testbed: in.Testbed}, nil
+	}
+	from, err := s.Store.Get(ctx, v, store.Application, in.Application)
+	if err != nil {
+		return setup{}, err
+	}
+	return setupOf(from)
 }
 
 // decodeRaw reads one key of a request as it would be read in a scenario file,

@@ -18,7 +18,7 @@ import (
 
 // RunRequest says what to simulate.
 type RunRequest struct {
-	Testbed     string            `json:"testbed,omitempty" doc:"An item's id. It may be left out if there is a storage table."`
+	Testbed     string            `json:"testbed,omitempty" doc:"An item's id. With no storage table either, the one that the application came with."`
 	Storage     string            `json:"storage,omitempty" doc:"The id of a storage table, whose nodes join the testbed."`
 	Application string            `json:"application,omitempty" doc:"An item's id."`
 	Algorithm   string            `json:"algorithm,omitempty" doc:"A stock algorithm's name, or an item's id."`
@@ -29,7 +29,7 @@ type RunRequest struct {
 	Settings    map[string]string `json:"settings,omitempty" doc:"The scenario's other keys, such as terms.tasks.deadline or preemption.overhead."`
 	Like        string            `json:"like,omitempty" doc:"A run's id. What is left out here is taken from that run, as it was then."`
 	Name        string            `json:"name,omitempty"`
-	Replaces    string            `json:"replaces,omitempty" doc:"The id of a run of yours that moves to the bin once this one is stored."`
+	Replaces    string            `json:"replaces,omitempty" doc:"The id of a run of yours that is deleted once this one is stored, unless it has been renamed or shared."`
 }
 
 func (s *Server) createRun(ctx context.Context, v store.Viewer, in *struct{ Body RunRequest }) (_ *RunAnswer, err error) {
@@ -39,7 +39,7 @@ func (s *Server) createRun(ctx context.Context, v store.Viewer, in *struct{ Body
 			return nil, at("like", err)
 		}
 	}
-	if err := s.pickInputs(ctx, v, &d.Record, &in.Body); err != nil {
+	if err := s.pickInputs(ctx, v, d, &in.Body); err != nil {
 		return nil, err
 	}
 	if err := s.pickAlgorithm(ctx, v, d, &in.Body); err != nil {
@@ -59,16 +59,22 @@ func (s *Server) createRun(ctx context.Context, v store.Viewer, in *struct{ Body
 	return runAnswer(run.Item, run.Record), s.dropReplaced(ctx, v, in.Body.Replaces)
 }
 
-// dropReplaced bins a run, if it is the viewer's and nobody else can see it.
+// dropReplaced deletes one of the viewer's runs, unless they have shown that they want to keep it.
 func (s *Server) dropReplaced(ctx context.Context, v store.Viewer, id string) error {
-	old, err := s.Store.Get(ctx, v, store.Run, id)
+	if !store.IsID(id) {
+		return nil
+	}
+	old, err := s.runs.OpenRecord(ctx, v, id)
 	if fault.KindOf(err) == fault.NotFound {
 		return nil
 	}
-	if err == nil && old.Mine && !old.Shared && old.Link == "" {
-		_, err = s.Store.Alter(ctx, v, id, store.Change{Binned: new(true)})
+	if err != nil {
+		return err
 	}
-	return err
+	if item := old.Item; !item.Mine || item.Shared || item.Link != "" || item.Name != runs.DefaultName(old.Record) {
+		return nil
+	}
+	return s.Store.Delete(ctx, v, id)
 }
 
 // applySettings replaces the keys that web.Settings lists, unless values is nil.
@@ -97,32 +103,60 @@ func applySettings(s *scenario.Scenario, values map[string]string) error {
 	return err
 }
 
-func (s *Server) pickInputs(ctx context.Context, v store.Viewer, r *store.RunRecord, in *RunRequest) error {
-	for _, part := range []struct {
-		key, id string
-		kind    store.Kind
-		input   *store.Input
-	}{
-		{"testbed", in.Testbed, store.Testbed, &r.Testbed},
-		{"storage", in.Storage, store.StorageTable, &r.Storage},
-		{"application", in.Application, store.Application, &r.Application},
-	} {
-		if part.id == "" {
-			continue
-		}
-		item, err := s.Store.Get(ctx, v, part.kind, part.id)
-		if err != nil {
-			return at(part.key, err)
-		}
-		*part.input = store.InputOf(item)
+func (s *Server) pickInputs(ctx context.Context, v store.Viewer, d *runs.Draft, in *RunRequest) error {
+	r, brought := &d.Record, setup{}
+	application, err := s.pickInput(ctx, v, store.Application, in.Application, &r.Application)
+	if application != nil {
+		brought, err = setupOf(application)
+	}
+	if err != nil {
+		return at("application", err)
+	}
+	testbed, storage := in.Testbed, in.Storage
+	if testbed == "" && storage == "" && in.Like == "" {
+		testbed, storage = brought.Testbed, brought.Storage
+	}
+	if _, err := s.pickInput(ctx, v, store.Testbed, testbed, &r.Testbed); err != nil {
+		return at("testbed", err)
+	}
+	if _, err := s.pickInput(ctx, v, store.StorageTable, storage, &r.Storage); err != nil {
+		return at("storage", err)
 	}
 	switch {
-	case r.Testbed.Content == "" && r.Storage.Content == "":
-		return fault.At(fault.Place{Key: "testbed"}, "choose a testbed")
 	case r.Application.Content == "":
 		return fault.At(fault.Place{Key: "application"}, "choose an application")
+	case r.Testbed.Content == "" && r.Storage.Content == "":
+		return fault.At(fault.Place{Key: "testbed"}, "choose a testbed")
+	case brought.Columns > 0 && r.Testbed.Content != "":
+		return s.fitToTestbed(ctx, d, application)
 	}
 	return nil
+}
+
+// pickInput makes an item one of a run's inputs, unless id is empty.
+func (s *Server) pickInput(ctx context.Context, v store.Viewer, kind store.Kind, id string, input *store.Input) (item *store.Item, err error) {
+	if id == "" {
+		return nil, nil
+	}
+	if item, err = s.Store.Get(ctx, v, kind, id); err != nil {
+		return nil, err
+	}
+	*input = store.InputOf(item)
+	return item, nil
+}
+
+// fitToTestbed gives the columns of a draft's matrix to its testbed's resources.
+func (s *Server) fitToTestbed(ctx context.Context, d *runs.Draft, matrix *store.Item) error {
+	claim, err := s.runs.ClaimToLoad(ctx, matrix.Content, d.Record.Testbed.Content)
+	if err != nil {
+		return err
+	}
+	defer claim.Release()
+	sc, fitted, err := s.pair(ctx, matrix, d.Record.Testbed.Content)
+	if !fitted {
+		return err
+	}
+	return d.HoldApplication(&sc.Application)
 }
 
 func (s *Server) pickAlgorithm(ctx context.Context, v store.Viewer, d *runs.Draft, in *RunRequest) error {

@@ -53,7 +53,7 @@ func (s *Server) runExample(ctx context.Context, v store.Viewer, in *exampleRequ
 		if err != nil {
 			return nil, err
 		}
-		return s.startExperiment(ctx, v, "", plan)
+		return s.startExperiment(ctx, v, experimentDraft("", plan), plan)
 	}
 	whole, err := example.Scenario()
 	if err != nil {

@@ -173,9 +173,15 @@ func TestARunReplacesOnlyYourOwn(t *testing.T) {
 	}{{other, theirs, false}, {c, request, true}} {
 		attempt.request.Replaces = first.ID
 		call[RunAnswer](attempt.by, "POST", "/api/runs", attempt.request)
-		if got := call[store.Item](c, "GET", "/api/items/"+first.ID, nil).Binned; got != attempt.gone {
-			t.Errorf("after %s's run, binned is %v", attempt.by.Name, got)
+		if gone := c.send("GET", "/api/items/"+first.ID, nil).status == http.StatusNotFound; gone != attempt.gone {
+			t.Errorf("after %s's run, gone is %v", attempt.by.Name, gone)
 		}
+	}
+	for _, change := range []store.Change{{Name: new("a keeper")}, {Shared: new(true)}, {Link: new(true)}} {
+		request.Replaces = call[RunAnswer](c, "POST", "/api/runs", request).ID
+		call[store.Item](c, "PATCH", "/api/items/"+request.Replaces, change)
+		call[RunAnswer](c, "POST", "/api/runs", request)
+		call[store.Item](c, "GET", "/api/items/"+request.Replaces, nil)
 	}
 }
 

@@ -91,8 +91,7 @@ func (k *Keeper) Make(ctx context.Context, v store.Viewer, d *Draft) (*Opened, e
 }
 
 func (k *Keeper) store(ctx context.Context, v store.Viewer, d *Draft, record *store.RunRecord, r *result.Result) (*store.Item, error) {
-	name := cmp.Or(d.Name, record.Algorithm.Name+" on "+record.Application.Name)
-	item := store.Draft{Name: store.Shorten(name, store.MaxNameLength), Summary: Summary(record)}
+	item := store.Draft{Name: cmp.Or(store.Shorten(d.Name, store.MaxNameLength), DefaultName(record)), Summary: Summary(record)}
 	for _, hash := range record.Contents() {
 		if content, isFresh := d.fresh[hash]; isFresh {
 			item.Keep = append(item.Keep, content)
@@ -139,6 +138,11 @@ func loadPart[T any](ctx context.Context, db *store.Store, d *Draft, in store.In
 	return *part, nil
 }
 
+// DefaultName is what a run is called until someone names it.
+func DefaultName(r *store.RunRecord) string {
+	return strings.TrimSpace(store.Shorten(r.Algorithm.Name+" on "+r.Application.Name, store.MaxNameLength))
+}
+
 // Summary is a run's line in lists.
 func Summary(r *store.RunRecord) string {
 	const longestReason = 160
@@ -151,4 +155,17 @@ func Summary(r *store.RunRecord) string {
 		line += ", " + units.Grouped(left) + " not"
 	}
 	return line
+}
+
+// HoldApplication has a draft run a changed copy of its application, under the same name.
+func (d *Draft) HoldApplication(a *scenario.Application) error {
+	content, err := store.Encode(a)
+	if err != nil {
+		return err
+	}
+	if d.fresh == nil {
+		d.fresh = map[store.Hash]store.Content{}
+	}
+	d.held.Application, d.fresh[content.Hash], d.Record.Application.Content = *a, content, content.Hash
+	return nil
 }

@@ -3,7 +3,7 @@
 /** @import {Item, Problem} from "./api.js" */
 import { api, Failure, itemPath, request } from "./api.js";
 import { el, find, toast } from "./dom.js";
-import { attempt, describe, onSubmit } from "./forms.js";
+import { attempt, describe, onSubmit, wholeNumber } from "./forms.js";
 import { Kept } from "./kept.js";
 import { followAlgorithm, paramValues } from "./params.js";
 import { table } from "./tables.js";
@@ -29,13 +29,6 @@ const [paramsA, paramsB] = ["a", "b"].map((side) => {
   followAlgorithm(find(`#${side}`, HTMLSelectElement), box);
   return box;
 });
-
-/** @param {string} key @param {string} text @returns {number | undefined} */
-function wholeNumber(key, text) {
-  if (/^\d{1,15}$/.test(text.trim())) return Number(text);
-  if (!text.trim()) return undefined;
-  throw new Failure(422, "", [{ key, message: "must be a whole number" }]);
-}
 
 /** @param {Record<string, string>} fields */
 function requestOf({ a, b, metric, brokers, testbed, vary, ...numbers }) {
@@ -93,10 +86,9 @@ function showScenario(scenario) {
   const save = el("button", { type: "button", className: "btn" }, "Save as a testbed and an application");
   save.addEventListener("click", () =>
     attempt(found, save, async () => {
-      const { testbed, application } = scenario;
       /** @type {{items: Item[]}} */
-      const { items } = await api("POST /api/files?file=case.json&name=Found+case", new Blob([JSON.stringify({ testbed, application })]));
-      const chosen = queryOf({ ...Object.fromEntries(items.map((item) => [item.kind, item.id])), algorithm: find("#a", HTMLSelectElement).value });
+      const { items } = await api("POST /api/files?file=case.json&name=Found+case", new Blob([JSON.stringify({ ...scenario, algorithm: undefined })]));
+      const chosen = queryOf({ application: items[0].id, algorithm: find("#a", HTMLSelectElement).value });
       save.after(el("a", { className: "btn", href: `/runs/new?${chosen}` }, "Simulate it"));
       toast("Saved as “Found case”.");
       save.disabled = true;

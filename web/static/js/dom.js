@@ -15,6 +15,18 @@ export function find(selector, type, within = document) {
 }
 
 /**
+ * Returns the elements of a type that match.
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} [within]
+ * @returns {T[]}
+ */
+export function findAll(selector, type, within = document) {
+  return [...within.querySelectorAll(selector)].flatMap((element) => (element instanceof type ? [element] : []));
+}
+
+/**
  * Makes an element.
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag

@@ -1,118 +1,103 @@
 // The fields of the Evaluate form, and the experiment file that they describe.
 
-import { Failure } from "./api.js";
-import { find, pageData } from "./dom.js";
+import { Distribution } from "./distribution.js";
+import { find, findAll } from "./dom.js";
+import { Files, nested, sweptValues, typed, yamlOf } from "./experiment-file.js";
+import { refusal } from "./forms.js";
 import { followAlgorithm, paramValues } from "./params.js";
-import { pickItsTestbed } from "./twin.js";
+import { gridOf, offers, setupOf, Suggester } from "./setup.js";
 import { recalled } from "./url.js";
 
 /** @import { Problem } from "./api.js" */
-/** @typedef {string | number | undefined | Value[] | {[key: string]: Value}} Value a part of an experiment file */
+/** @import { Mapping, Value } from "./experiment-file.js" */
 
 /**
- * @typedef {object} Filled what the fields hold
+ * @typedef {object} Filled What the fields hold. It is stored with an experiment, to start another from.
  * @property {{ref: string, params: Record<string, string>}[]} algorithms
  * @property {{chosen: string, other: string, values: string}[]} sweeps
+ * @property {string[][]} distributions
  * @property {string[]} ticked the values of the checkboxes and radio buttons that are on
- * @property {string[]} values of the other fields, in order
+ * @property {Record<string, string>} fields the others, by name
  */
 
 const SWEPT_LENGTH = "generate.length.times";
 const MAX_LISTED_USERS = 10000;
-
-/** @type {Record<string, {labels: string[], value: (a: Value, b: Value) => {[key: string]: Value}}>} */
-const DISTRIBUTIONS = {
-  uniform: { labels: ["from", "to"], value: (low, high) => ({ uniform: [low ?? 0, high ?? 0] }) },
-  normal: { labels: ["mean", "sd"], value: (mean, sd) => ({ normal: { mean, sd } }) },
-  lognormal: { labels: ["mean", "sd"], value: (mean, sd) => ({ lognormal: { mean, sd } }) },
-  exponential: { labels: ["mean"], value: (mean) => ({ exponential: { mean } }) },
-  fixed: { labels: ["at"], value: (fixed) => ({ fixed: fixed ?? 0 }) },
-};
-
-/** @param {string} text @returns {Value} nothing for an empty field, a number for a plain one, and else the text for the server to read */
-function typed(text) {
-  const trimmed = text.trim();
-  if (trimmed === "") return undefined;
-  return String(Number(trimmed)) === trimmed && Number.isFinite(Number(trimmed)) ? Number(trimmed) : trimmed;
-}
-
-/** @param {string} text such as "20 to 200 step 20" or "20, 40, 60" @returns {Value} */
-function sweptValues(text) {
-  const range = text.trim().match(/^(?:from\s+)?(.+?)\s+to\s+(.+?)(?:,?\s+(step|by|factor)\s+(.+))?$/i);
-  if (range) return { from: typed(range[1]), to: typed(range[2]), [/factor/i.test(range[3]) ? "factor" : "step"]: typed(range[4] ?? "") };
-  const separator = [/;/, /,\s+/].find((candidate) => candidate.test(text)) ?? ",";
-  return text.split(separator).map(typed).filter((value) => value !== undefined);
-}
-
-/** @template {Element} T @param {ParentNode} within @param {string} selector @param {new () => T} type @returns {T[]} */
-function all(within, selector, type) {
-  return [...within.querySelectorAll(selector)].flatMap((element) => (element instanceof type ? [element] : []));
-}
+/** The choice of testbed that runs each application on the one that it came with. */
+const OWN = "own";
+/** The algorithms that new rows start as: the first that is not there yet. */
+const SUGGESTED = ["random", "time-opt", "round-robin", "mct", "min-min", "max-min", "sufferage"];
 
 /** The designer's part of the form. */
 export class Design {
-  /** @param {HTMLElement} root @param {Filled} [filled] from an earlier visit */
+  /** Whether all the items that it was filled with are still there. */
+  whole = true;
+  #root;
+  #testbed = find("#testbed", HTMLSelectElement);
+  #distributions;
+  #suggester;
+
+  /** @param {HTMLElement} root @param {Filled} [filled] from an earlier visit or experiment */
   constructor(root, filled) {
-    this.root = root;
-    if (filled?.values.length === this.#plainFields().length) this.#refill(filled);
-    else this.#suggest();
+    this.#root = root;
+    this.#distributions = findAll(".distribution", HTMLElement, root).map((row) => new Distribution(row));
+    this.#suggester = new Suggester(root, recalled("testbed") ? ["testbed"] : []);
+    if (filled) this.#refill(filled);
+    else this.#begin();
     root.addEventListener("change", ({ target }) => {
-      if (target instanceof HTMLInputElement && target.name === "instances") this.#followApplication();
-      const sweep = target instanceof HTMLSelectElement && target.closest(".sweep");
-      if (sweep) find(".sweep-values", HTMLInputElement, sweep).value = target.selectedOptions[0].dataset.values ?? "";
-      if (target instanceof HTMLSelectElement && target.parentElement?.matches(".distribution")) convert(target.parentElement, target.value === "uniform");
+      if (target instanceof HTMLInputElement && ["instances", "workload"].includes(target.name)) this.#followApplications();
       this.#arrange();
     });
     root.addEventListener("click", ({ target }) => {
       const button = target instanceof Element && target.closest("button");
       if (!button) return;
-      if (button.id === "add-algorithm") this.#addAlgorithm("round-robin").focus();
-      if (button.id === "add-sweep") this.#addSweep().focus();
+      if (button.id === "add-algorithm") this.#addAlgorithm(this.#unusedAlgorithm()).focus();
+      if (button.id === "add-sweep") this.#addSweep().select.focus();
       if (button.matches(".remove")) button.closest(".algorithm, .sweep")?.remove();
       root.dispatchEvent(new Event("change", { bubbles: true }));
     });
     this.#arrange();
   }
 
-  #suggest() {
-    const picked = /** @type {string[] | null} */ (pageData("algorithms-picked")) ?? [];
-    for (const ref of [...picked, ...["random", "time-opt"].filter((name) => !picked.includes(name))].slice(0, Math.max(2, picked.length))) {
-      this.#addAlgorithm(ref);
-    }
+  #begin() {
+    const linked = new URLSearchParams(location.search).getAll("algorithm");
+    for (const ref of linked) this.#addAlgorithm(ref);
+    for (let rows = linked.length; rows < 2; rows++) this.#addAlgorithm(this.#unusedAlgorithm());
     if (this.#generated) this.#addSweep();
-    if (!recalled("testbed")) this.#followApplication();
+    this.#followApplications();
   }
 
   /** @returns {Filled} */
   get filled() {
     return {
-      algorithms: all(this.root, ".algorithm", HTMLElement).map((row) => ({
-        ref: find("select", HTMLSelectElement, row).value,
-        params: paramValues(find(".params", HTMLElement, row)),
-      })),
+      algorithms: this.#algorithms().map(({ select, params }) => ({ ref: select.value, params })),
       sweeps: this.#sweeps().map(({ select, other, values }) => ({ chosen: select.value, other: other.value, values: values.value })),
-      ticked: all(this.root, ".form-check-input:checked", HTMLInputElement).map(({ value }) => value),
-      values: this.#plainFields().map(({ value }) => value),
+      distributions: this.#distributions.map(({ filled }) => filled),
+      ticked: findAll(".form-check-input:checked", HTMLInputElement, this.#root).map(({ value }) => value),
+      fields: Object.fromEntries(this.#plainFields().map(({ name, value }) => [name, value])),
     };
   }
 
   /** Items that have been deleted since are left out. @param {Filled} filled */
-  #refill({ algorithms, sweeps, ticked, values }) {
-    for (const box of all(this.root, ".form-check-input", HTMLInputElement)) box.checked = ticked.includes(box.value);
-    if (!this.root.querySelector("[name=workload]:checked")) this.#field("workload").checked = true;
-    this.#plainFields().forEach((field, i) => {
-      if (field instanceof HTMLInputElement || [...field.options].some(({ value }) => value === values[i])) field.value = values[i];
-    });
-    for (const row of all(this.root, ".distribution", HTMLElement)) {
-      row.toggleAttribute("data-moments", find("select", HTMLSelectElement, row).value !== "uniform");
+  #refill({ algorithms, sweeps, distributions, ticked, fields }) {
+    const boxes = findAll(".form-check-input", HTMLInputElement, this.#root);
+    for (const box of boxes) box.checked = ticked.includes(box.value);
+    this.whole = boxes.filter(({ checked }) => checked).length === ticked.length;
+    if (!this.#root.querySelector("[name=workload]:checked")) this.#field("workload").checked = true;
+    for (const field of this.#plainFields()) {
+      const value = fields[field.name] ?? "";
+      if (field instanceof HTMLInputElement || offers(field, value)) field.value = value;
+      else this.whole = false;
+      if (value) field.closest("details")?.setAttribute("open", "");
     }
+    this.#distributions.forEach((distribution, i) => (distribution.filled = distributions[i]));
     for (const { ref, params } of algorithms) {
       const select = this.#addAlgorithm(ref, params);
-      if (select.value !== ref) select.closest(".algorithm")?.remove();
+      if (select.value === ref) continue;
+      select.closest(".algorithm")?.remove();
+      this.whole = false;
     }
     for (const sweep of sweeps) {
-      const select = this.#addSweep();
-      const { other, values } = this.#sweeps().slice(-1)[0];
+      const { select, other, values } = this.#addSweep();
       find("optgroup", HTMLElement, select).append(new Option("", sweep.chosen)); // The parameters have yet to arrive.
       [select.value, other.value, values.value] = [sweep.chosen, sweep.other, sweep.values];
     }
@@ -120,42 +105,61 @@ export class Design {
 
   /** The text fields and selects that are always there. */
   #plainFields() {
-    const selector = ":is(input, select):not(.form-check-input, .algorithm *, .sweep *)";
-    return [...all(this.root, selector, HTMLInputElement), ...all(this.root, selector, HTMLSelectElement)];
+    const selector = ":not(.form-check-input, .algorithm *, .sweep *, .distribution *)";
+    return [...findAll(`input${selector}`, HTMLInputElement, this.#root), ...findAll(`select${selector}`, HTMLSelectElement, this.#root)];
   }
 
-  #followApplication() {
-    const ticked = all(this.root, "[name=instances]:checked", HTMLElement);
-    if (ticked.length === 1) pickItsTestbed(find("#testbed", HTMLSelectElement), ticked[0]);
+  /** The checkboxes of the stored applications that are to be run. */
+  #applications() {
+    return this.#generated ? [] : findAll("[name=instances]:checked", HTMLInputElement, this.#root);
+  }
+
+  #followApplications() {
+    const setups = this.#applications().map(setupOf);
+    const grids = new Set(setups.map(gridOf));
+    const [first] = grids;
+    const eachHasOne = [...grids].every((grid) => offers(this.#testbed, grid));
+    const testbed = grids.size > 1 ? OWN : first;
+    this.#suggester.suggest({ ...(setups.length === 1 && setups[0].fields), testbed: eachHasOne ? testbed : undefined });
   }
 
   get #generated() {
-    return find("[name=workload][value=generated]", HTMLInputElement, this.root).checked;
+    return find("[name=workload][value=generated]", HTMLInputElement, this.#root).checked;
   }
 
   /** @param {string} name */
   #field(name) {
-    return /** @type {HTMLInputElement} */ (find(`[name="${name}"]`, HTMLElement, this.root));
+    return /** @type {HTMLInputElement} */ (find(`[name="${name}"]`, HTMLElement, this.#root));
   }
 
-  /** @param {string} template @param {string} list */
-  #addRow(template, list) {
-    const row = find("*", HTMLElement, document.importNode(find(template, HTMLTemplateElement).content, true));
-    return find(list, HTMLElement).appendChild(row);
+  /** @param {string} name @returns {Value} nothing if it is empty or swept */
+  #value(name) {
+    const { disabled, value } = this.#field(name);
+    return disabled ? undefined : typed(value);
+  }
+
+  #algorithms() {
+    return findAll(".algorithm", HTMLElement, this.#root).map((row) => {
+      return { select: find("select", HTMLSelectElement, row), params: paramValues(find(".params", HTMLElement, row)) };
+    });
+  }
+
+  #unusedAlgorithm() {
+    const used = this.#algorithms().map(({ select }) => select.value);
+    return SUGGESTED.find((name) => !used.includes(name)) ?? SUGGESTED[0];
   }
 
   /** @param {string} ref a stock name, or an item's id with or without @VERSION @param {Record<string, string>} [params] */
   #addAlgorithm(ref, params = {}) {
-    const row = this.#addRow("#algorithm-row", "#algorithms");
+    const row = addRow("#algorithm-row", "#algorithms");
     const select = Object.assign(find("select", HTMLSelectElement, row), { id: "", ariaLabel: "Algorithm" });
     const [id, version] = ref.split("@");
     const option = [...select.options].find(({ value }) => value === id);
     if (option && version) option.after(new Option(`${option.text} v${version}`, ref));
     if (option) select.value = ref;
-    const box = find(".params", HTMLElement, row);
-    find("details", HTMLDetailsElement, row).open = Object.keys(params).length > 0;
+    const [details, box] = [find("details", HTMLDetailsElement, row), find(".params", HTMLElement, row)];
+    details.open = Object.keys(params).length > 0;
     new MutationObserver(() => {
-      const details = find("details", HTMLDetailsElement, row);
       details.hidden = box.childElementCount === 0;
       details.open ||= box.querySelector(".problems") !== null;
       this.#arrange();
@@ -166,12 +170,13 @@ export class Design {
 
   #addSweep() {
     const taken = this.#sweeps().map(({ key }) => key);
-    const row = this.#addRow("#sweep-row", "#sweeps");
-    const select = find("select", HTMLSelectElement, row);
-    const option = [...select.options].find(({ value, dataset }) => !value || (dataset.values && !taken.includes(value) && this.#applies(value)));
-    select.value = option?.value ?? "";
-    find(".sweep-values", HTMLInputElement, row).value = option?.dataset.values ?? "";
-    return select;
+    const sweep = sweepOf(addRow("#sweep-row", "#sweeps"));
+    const isWorthSuggesting = (/** @type {HTMLOptionElement} */ { value, dataset }) => dataset.values && !taken.includes(value) && this.#applies(value);
+    const suggestValues = () => (sweep.values.value = sweep.select.selectedOptions[0].dataset.values ?? "");
+    sweep.select.value = [...sweep.select.options].find(isWorthSuggesting)?.value ?? "";
+    sweep.select.addEventListener("change", suggestValues);
+    suggestValues();
+    return sweep;
   }
 
   /** @param {string} key */
@@ -180,107 +185,94 @@ export class Design {
   }
 
   #sweeps() {
-    return all(this.root, ".sweep", HTMLElement).map((row) => {
-      const [select, other] = [find("select", HTMLSelectElement, row), find(".sweep-key", HTMLInputElement, row)];
-      return { row, select, other, key: select.value || other.value.trim(), values: find(".sweep-values", HTMLInputElement, row) };
-    });
+    return findAll(".sweep", HTMLElement, this.#root).map(sweepOf);
   }
 
   /** Shows the fields that matter, and names each after the key that it fills, which is where its problems appear. */
   #arrange() {
     find("#generated", HTMLElement).hidden = !this.#generated;
     find("#stored", HTMLElement).hidden = this.#generated;
-    const params = [...new Set(all(this.root, "[name^='params.']", HTMLElement).map((field) => field.getAttribute("name") ?? ""))];
+    find(`[value=${OWN}]`, HTMLElement, this.#testbed).hidden = this.#generated;
+    const declared = findAll("[name^='params.']", HTMLElement, this.#root).map((field) => field.getAttribute("name") ?? "");
     for (const { row, select, other, key, values } of this.#sweeps()) {
       const chosen = select.value;
-      const offered = chosen.startsWith("params.") && !params.includes(chosen) ? [...params, chosen] : params;
+      const offered = [...new Set([...declared, chosen])].filter((name) => name.startsWith("params."));
       find("optgroup", HTMLElement, select).replaceChildren(...offered.map((name) => new Option(name.slice("params.".length), name)));
       select.value = chosen;
-      /** @type {HTMLElement} */ (other.parentElement).hidden = chosen !== "";
+      other.parentElement?.toggleAttribute("hidden", chosen !== "");
       row.hidden = !this.#applies(chosen);
       values.name = `sweep.${key}`;
     }
     const swept = this.#sweeps().map(({ key }) => key);
     for (const name of ["generate.tasks", "generate.arrivals.load"]) this.#field(name).disabled = swept.includes(name);
-    all(this.root, "[data-key='generate.length']", HTMLElement).forEach((row, i) => (row.hidden = swept.includes(SWEPT_LENGTH) !== (i === 1)));
-    for (const row of all(this.root, ".distribution", HTMLElement)) {
-      const { labels } = DISTRIBUTIONS[find("select", HTMLSelectElement, row).value];
-      all(row, "label", HTMLElement).forEach((label, i) => {
-        label.hidden = i >= labels.length;
-        find("span", HTMLElement, label).textContent = labels[i] ?? "";
-      });
-      find("input", HTMLInputElement, row).name = row.hidden ? "" : (row.dataset.key ?? "");
-    }
-    all(this.root, ".algorithm .row-line select", HTMLSelectElement).forEach((select, i) => (select.name = `algorithms[${i}]`));
+    const [length, lengthAsMultiple, ...others] = this.#distributions;
+    length.shown = !swept.includes(SWEPT_LENGTH);
+    lengthAsMultiple.shown = !length.shown;
+    for (const distribution of others) distribution.shown = true;
+    this.#algorithms().forEach(({ select }, i) => (select.name = `algorithms[${i}]`));
   }
 
   /** @returns {{text: string, items: Record<string, string>}} the experiment file, and the items that it names */
   describe() {
-    /** @type {Record<string, string>} */
-    const items = {};
-    /** Gives an item a file name. @param {string} id @param {string} name @param {string} extension */
-    const file = (id, name, extension) => {
-      const stem = name.replace(/\.go$/, "").replace(/[/\\]/g, "-");
-      let free = stem + extension;
-      for (let n = 2; items[free] && items[free] !== id; n++) free = `${stem} ${n}${extension}`;
-      items[free] = id;
-      return free;
-    };
-    const value = (/** @type {string} */ name) => typed(this.#field(name).value);
-    const sweeps = this.#sweeps().filter(({ row }) => !row.hidden);
-    const experiment = {
-      testbed: file(this.#field("testbed").value, "testbed", ".json"),
-      brokers: value("brokers"),
-      ...this.#settings(),
-      ...(this.#generated ? this.#generator(value) : this.#instances(file)),
-      algorithms: all(this.root, ".algorithm", HTMLElement).map((row) => algorithmOf(row, file)),
-      sweep: sweeps.length ? Object.fromEntries(sweeps.map(({ key, values }) => [key, sweptValues(values.value)])) : undefined,
-      repetitions: value("repetitions"),
-      seed: value("seed"),
-      warmup: value("warmup"),
-      by: value("by") && [value("by")],
-    };
-    const twice = sweeps.find(({ key }, i) => sweeps.findIndex((other) => other.key === key) !== i);
-    if (twice) throw refusal(`sweep.${twice.key}`, "this key is swept twice");
-    return { text: yamlOf(experiment), items };
+    const files = new Files();
+    const settings = findAll("#settings input", HTMLInputElement, this.#root).filter(({ value }) => value.trim());
+    const text = yamlOf({
+      testbed: this.#testbed.value === OWN ? undefined : files.name(this.#testbed.value, "testbed", ".json"),
+      brokers: this.#value("brokers"),
+      ...nested(settings.map(({ name, value }) => [name, typed(value)])),
+      ...(this.#generated ? this.#generator() : this.#instances(files)),
+      algorithms: this.#algorithms().map(({ select, params }) => algorithmOf(select, params, files)),
+      sweep: this.#sweep(),
+      repetitions: this.#value("repetitions"),
+      seed: this.#value("seed"),
+      warmup: this.#value("warmup"),
+      by: this.#value("by") && [this.#value("by")],
+    });
+    return { text, items: files.items };
   }
 
-  /** @returns {{[key: string]: Value}} the filled ones, nested by their dotted names */
-  #settings() {
-    /** @typedef {{[key: string]: Value}} Mapping */
+  #sweep() {
     /** @type {Mapping} */
-    const nested = {};
-    for (const { name, value } of all(this.root, "#settings input", HTMLInputElement).filter(({ value }) => value.trim())) {
-      const path = name.split(".");
-      const parent = path.slice(0, -1).reduce((within, key) => /** @type {Mapping} */ (within[key] ??= {}), nested);
-      parent[path[path.length - 1]] = typed(value);
+    const sweep = {};
+    for (const { key, values } of this.#sweeps().filter(({ row }) => !row.hidden)) {
+      if (Object.hasOwn(sweep, key)) throw refusal(`sweep.${key}`, "this key is swept twice");
+      sweep[key] = sweptValues(values.value);
     }
-    return nested;
+    return Object.keys(sweep).length ? sweep : undefined;
   }
 
-  /** @param {(name: string) => Value} value */
-  #generator(value) {
-    const unswept = (/** @type {string} */ name) => (this.#field(name).disabled ? undefined : value(name));
-    const [users, bandwidth, load] = [value("generate.users"), value("application.users"), unswept("generate.arrivals.load")];
-    const listed = bandwidth !== undefined;
+  #generator() {
+    if (this.#testbed.value === OWN) throw refusal("testbed", "choose a testbed");
+    const [users, bandwidth, load] = ["generate.users", "application.users", "generate.arrivals.load"].map((name) => this.#value(name));
+    const { generate } = nested([
+      ["generate.tasks", this.#value("generate.tasks")],
+      ["generate.users", bandwidth === undefined ? users : undefined],
+      ["generate.arrivals", load === undefined ? undefined : { load }],
+      ...this.#distributions.filter(({ shown }) => shown).map(({ key, value }) => /** @type {[string, Value]} */ ([key, value])),
+    ]);
+    if (bandwidth === undefined) return { generate };
+
+    // Only users who are listed can have a bandwidth.
     const count = Number(users ?? 1);
-    if (listed && !(Number.isInteger(count) && count >= 1 && count <= MAX_LISTED_USERS)) {
+    if (!Number.isInteger(count) || count < 1 || count > MAX_LISTED_USERS) {
       throw refusal("generate.users", `must be a whole number from 1 to ${MAX_LISTED_USERS}`);
     }
-    /** @type {{[key: string]: Value}} */
-    const generate = { tasks: unswept("generate.tasks"), users: listed ? undefined : users, arrivals: load === undefined ? undefined : { load } };
-    for (const row of all(this.root, ".distribution:not([hidden])", HTMLElement)) {
-      const [a, b] = all(row, "input", HTMLInputElement).map((input) => typed(input.value));
-      generate[row.dataset.key?.split(".")[1] ?? ""] = DISTRIBUTIONS[find("select", HTMLSelectElement, row).value].value(a, b);
-    }
-    return { application: listed ? { users: Array(count).fill({ bandwidth }) } : undefined, generate };
+    return { application: { users: Array(count).fill({ bandwidth }) }, generate };
   }
 
-  /** @param {(id: string, name: string, extension: string) => string} file */
-  #instances(file) {
-    const files = all(this.root, "[name=instances]:checked", HTMLInputElement).map(({ value, dataset }) => file(value, dataset.name ?? "", ""));
-    if (files.length === 0) throw refusal("", "tick at least one application");
-    return files.length === 1 ? { application: files[0] } : { instances: files };
+  /** @param {Files} files */
+  #instances(files) {
+    const names = this.#applications().map((box) => files.name(this.#instanceRef(box), box.dataset.name ?? ""));
+    if (names.length === 0) throw refusal("", "tick at least one application");
+    return names.length === 1 ? { application: names[0] } : { instances: names };
+  }
+
+  /** An application is joined with its testbed if it is to bring that, or is a matrix that must be fitted to it. @param {HTMLInputElement} box */
+  #instanceRef(box) {
+    const [setup, chosen] = [setupOf(box), this.#testbed.value];
+    if (chosen !== OWN) return setup.columns ? `${box.value}+${chosen}` : box.value;
+    if (!offers(this.#testbed, gridOf(setup))) throw refusal("testbed", `“${box.dataset.name}” has no testbed of its own`);
+    return `${box.value}+${gridOf(setup)}`;
   }
 
   /**
@@ -290,50 +282,28 @@ export class Design {
   place(problem) {
     if (problem.file && problem.file !== "experiment") return problem;
     const key = problem.key ?? "";
-    const names = all(this.root, "[name]:enabled", HTMLElement).map((field) => field.getAttribute("name") ?? "");
-    const within = (/** @type {string} */ path) => names.filter((name) => name && (path === name || [".", "["].some((next) => path.startsWith(name + next))));
-    return { message: problem.message, key: [...within(`sweep.${key}`), ...within(key)][0] ?? key };
+    const names = findAll("[name]:enabled", HTMLElement, this.#root).map((field) => field.getAttribute("name") ?? "");
+    const fieldOver = (/** @type {string} */ path) => names.find((name) => name && (`${path}.`.startsWith(`${name}.`) || path.startsWith(`${name}[`)));
+    return { message: problem.message, key: fieldOver(`sweep.${key}`) ?? fieldOver(key) ?? key };
   }
 }
 
-/** Turns a range into a mean and a deviation that go with it, or back. @param {HTMLElement} row @param {boolean} toRange */
-function convert(row, toRange) {
-  const fields = all(row, "input", HTMLInputElement);
-  const [a, b] = fields.map(({ value }) => typed(value));
-  const wasRange = row.dataset.moments === undefined;
-  row.toggleAttribute("data-moments", !toRange);
-  if (toRange === wasRange || typeof a !== "number" || typeof b !== "number") return;
-  const converted = toRange ? [Math.max(0, a - 2 * b), a + 2 * b] : [(a + b) / 2, Math.abs(b - a) / 4];
-  fields.forEach((field, i) => (field.value = String(Number(converted[i].toPrecision(12)))));
+/** @param {string} template @param {string} list */
+function addRow(template, list) {
+  const row = find("*", HTMLElement, document.importNode(find(template, HTMLTemplateElement).content, true));
+  return find(list, HTMLElement).appendChild(row);
 }
 
-/** @param {string} key @param {string} message */
-function refusal(key, message) {
-  return new Failure(422, message, [{ key, message }]);
+/** @param {HTMLElement} row */
+function sweepOf(row) {
+  const [select, other] = [find("select", HTMLSelectElement, row), find(".sweep-key", HTMLInputElement, row)];
+  return { row, select, other, key: select.value || other.value.trim(), values: find(".sweep-values", HTMLInputElement, row) };
 }
 
-/** @param {HTMLElement} row @param {(id: string, name: string, extension: string) => string} file @returns {Value} */
-function algorithmOf(row, file) {
-  const { value, text, title } = find("select", HTMLSelectElement, row).selectedOptions[0];
-  const name = title ? value : file(value, text, ".go"); // Only stock algorithms come with a summary.
-  const params = paramValues(find(".params", HTMLElement, row));
-  const entry = { name, label: title ? undefined : text, params: Object.keys(params).length ? params : undefined };
-  return entry.label || entry.params ? entry : name;
-}
-
-/** @param {{[key: string]: Value}} object @returns {string} YAML with a line for each key, and for each key below those */
-function yamlOf(object) {
-  const given = (/** @type {object} */ within) => Object.entries(within).filter(([, value]) => value !== undefined);
-  const word = (/** @type {string} */ text) => (/^(?!(true|false|null)$)[a-z][\w.-]*$/.test(text) ? text : JSON.stringify(text));
-  /** @param {Value} value @returns {string} */
-  const flow = (value) => {
-    if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
-    if (typeof value === "object") return `{${given(value).map(([key, inner]) => `${word(key)}: ${flow(inner)}`).join(", ")}}`;
-    return typeof value === "string" ? word(value) : String(value);
-  };
-  const lines = given(object).map(([key, value]) => {
-    if (typeof value !== "object" || Array.isArray(value)) return `${key}: ${flow(value)}`;
-    return [`${key}:`, ...given(value).map(([inner, leaf]) => `  ${word(inner)}: ${flow(leaf)}`)].join("\n");
-  });
-  return `${lines.join("\n")}\n`;
+/** @param {HTMLSelectElement} select @param {Record<string, string>} given @param {Files} files @returns {Value} */
+function algorithmOf(select, given, files) {
+  const { value, text, dataset } = select.selectedOptions[0];
+  const params = Object.keys(given).length ? given : undefined;
+  if (dataset.stock === undefined) return { name: files.name(value, text, ".go"), label: text, params };
+  return params ? { name: value, params } : value;
 }

@@ -90,3 +90,23 @@ export function onSubmit(form, work) {
     attempt(form, event.submitter ?? form.querySelector("[type=submit]"), () => work(fields));
   });
 }
+
+/**
+ * Returns the failure to throw for a field that is wrong.
+ * @param {string} key the field's name
+ * @param {string} message
+ */
+export function refusal(key, message) {
+  return new Failure(422, message, [{ key, message }]);
+}
+
+/**
+ * Reads a field that is empty or holds a whole number.
+ * @param {string} key the field's name
+ * @param {string} text
+ */
+export function wholeNumber(key, text) {
+  if (!text.trim()) return undefined;
+  if (/^\d+$/.test(text.trim()) && Number.isSafeInteger(Number(text))) return Number(text);
+  throw refusal(key, `must be a whole number from 0 to ${Number.MAX_SAFE_INTEGER}`);
+}

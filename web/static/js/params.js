@@ -12,6 +12,9 @@ import { el } from "./dom.js";
  * @property {string[]} [choices]
  */
 
+/** @type {WeakMap<HTMLElement, Record<string, string>>} The values of boxes whose fields have yet to arrive, so that a quick Run does not drop them. */
+const awaited = new WeakMap();
+
 /**
  * Fills a box with a field for each parameter, named "params.NAME".
  * @param {HTMLElement} box
@@ -45,7 +48,8 @@ function field(param, value) {
  */
 export function paramValues(box) {
   const inputs = [...box.querySelectorAll("input"), ...box.querySelectorAll("select")];
-  return Object.fromEntries(inputs.filter(({ value }) => value.trim()).map(({ name, value }) => [name.slice("params.".length), value.trim()]));
+  const typed = inputs.filter(({ value }) => value.trim()).map(({ name, value }) => [name.slice("params.".length), value.trim()]);
+  return awaited.get(box) ?? Object.fromEntries(typed);
 }
 
 /**
@@ -53,21 +57,26 @@ export function paramValues(box) {
  * @param {HTMLSelectElement} select
  * @param {HTMLElement} box
  * @param {Record<string, string>} [values] for the algorithm picked at first
+ * @returns a function to call, with any values, after a script has picked another
  */
 export function followAlgorithm(select, box, values = {}) {
-  /** @param {Record<string, string>} given */
-  const update = async (given) => {
-    const picked = select.value;
+  /** @param {Record<string, string>} [given] */
+  const update = async (given = {}) => {
+    const mine = { ...given };
+    awaited.set(box, mine);
     box.replaceChildren();
     try {
       /** @type {Param[]} */
-      const params = await api(`GET /api/algorithms/${encodeURIComponent(picked)}/params`);
-      if (select.value === picked) showParams(box, params, given);
+      const params = select.value ? await api(`GET /api/algorithms/${encodeURIComponent(select.value)}/params`) : [];
+      if (awaited.get(box) !== mine) return;
+      awaited.delete(box);
+      showParams(box, params, given);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      if (select.value === picked) box.append(el("div", { className: "problems" }, error.message));
+      if (awaited.get(box) === mine) box.append(el("div", { className: "problems" }, error.message));
     }
   };
-  select.addEventListener("change", () => update({}));
-  return update(values);
+  select.addEventListener("change", () => update());
+  update(values);
+  return update;
 }

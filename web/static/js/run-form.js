@@ -1,11 +1,10 @@
 // The Simulate form.
 
-import { api, Failure, itemPath } from "./api.js";
+import { api, itemPath } from "./api.js";
 import { find, pageData } from "./dom.js";
-import { onSubmit } from "./forms.js";
+import { onSubmit, wholeNumber } from "./forms.js";
 import { followAlgorithm, paramValues } from "./params.js";
-import { pickItsTestbed } from "./twin.js";
-import { recalled } from "./url.js";
+import { gridOf, setupOf, Suggester } from "./setup.js";
 
 const form = document.getElementById("simulate");
 if (form instanceof HTMLFormElement) start(form);
@@ -14,39 +13,46 @@ if (form instanceof HTMLFormElement) start(form);
 function start(form) {
   const select = find("#algorithm", HTMLSelectElement);
   const params = find("#params", HTMLElement);
-  const explain = () => (find("#algorithm-summary", HTMLElement).textContent = select.selectedOptions[0].title);
+  const { like, kept } = form.dataset;
 
-  if (form.dataset.kept) {
-    const kept = new Option(`${form.dataset.kept} · as it was in that run`, "", true, true);
-    select.prepend(kept);
+  // An earlier run's algorithm that is no longer offered can be run again, but its parameters are not known.
+  if (kept) {
+    select.prepend(new Option(`${kept} · as it was in that run`, ""));
     select.value = "";
-    select.addEventListener("change", () => {
-      kept.remove();
-      followAlgorithm(select, params);
-    }, { once: true });
-  } else {
-    followAlgorithm(select, params, pageData("earlier") ?? {});
   }
-  select.addEventListener("change", explain);
-  explain();
+  const showParams = followAlgorithm(select, params, pageData("earlier") ?? {});
+  const summarise = () => (find("#algorithm-summary", HTMLElement).textContent = select.selectedOptions[0].title);
+  select.addEventListener("change", summarise);
+  summarise();
 
   const application = find("#application", HTMLSelectElement);
-  const follow = () => pickItsTestbed(find("#testbed", HTMLSelectElement), application.selectedOptions[0]);
+  const suggester = new Suggester(form, chosenAtFirst(form));
+  const follow = () => {
+    const [setup, before] = [setupOf(application.selectedOptions[0]), select.value];
+    const grid = form.querySelector(`option[value="${gridOf(setup)}"]`) && { testbed: setup.testbed ?? "", storage: setup.storage ?? "" };
+    suggester.suggest({ ...grid, ...setup.fields });
+    const brought = suggester.suggested("algorithm");
+    if (brought || select.value !== before) showParams(brought ? setup.params : {});
+    summarise();
+  };
   application.addEventListener("change", follow);
-  if (!form.dataset.like && !recalled("testbed") && !recalled("storage")) follow();
+  if (!like) follow();
 
   onSubmit(form, async ({ testbed, storage, application, algorithm, brokers, seed }) => {
     const filled = [...find("#settings", HTMLElement).querySelectorAll("input")].filter(({ value }) => value.trim());
     const settings = Object.fromEntries(filled.map(({ name, value }) => [name, value.trim()]));
-    const request = { testbed, storage, application, algorithm, brokers, settings, seed: seedOf(seed), like: form.dataset.like };
+    const request = { testbed, storage, application, algorithm, brokers, settings, seed: wholeNumber("seed", seed) ?? 1, like };
     location.assign(itemPath(await api("POST /api/runs", algorithm ? { ...request, params: paramValues(params) } : request)));
   });
 }
 
-/** @param {string} text */
-function seedOf(text) {
-  const seed = Number(text.trim() || 1);
-  if (Number.isSafeInteger(seed) && seed >= 0) return seed;
-  const message = `must be a whole number from 0 to ${Number.MAX_SAFE_INTEGER}`;
-  throw new Failure(422, message, [{ key: "seed", message }]);
+/**
+ * Returns the names of the fields that the link to this page has set, or the run that it takes after.
+ * @param {HTMLFormElement} form
+ */
+function chosenAtFirst(form) {
+  const grid = ["testbed", "storage"];
+  if (form.dataset.like) return [...new FormData(form).keys()].filter((name) => !grid.includes(name));
+  const linked = [...new URLSearchParams(location.search).keys()];
+  return linked.some((name) => grid.includes(name)) ? [...linked, ...grid] : linked;
 }

@@ -2,11 +2,11 @@
 
 import { api, Failure, itemPath } from "./api.js";
 import { el, find, pageData } from "./dom.js";
-import { onSubmit, showProblems } from "./forms.js";
+import { onSubmit, showProblems, wholeNumber } from "./forms.js";
 import "./gantt.js";
 import { Kept } from "./kept.js";
 import { paramValues, showParams } from "./params.js";
-import { pickItsTestbed } from "./twin.js";
+import { gridOf, setupOf, Suggester } from "./setup.js";
 import { figure } from "./words.js";
 
 /** @import { Item, Problem } from "./api.js" */
@@ -51,9 +51,23 @@ export class Trial {
     onSubmit(form, (fields) => this.#run(fields));
 
     const [testbeds, applications] = ["testbed", "application"].map((name) => find(`[name=${name}]`, HTMLSelectElement, form));
-    const follow = () => pickItsTestbed(testbeds, applications.selectedOptions[0]);
+    const suggester = new Suggester(form);
+    const follow = () => suggester.suggest({ testbed: gridOf(this.#setup), brokers: this.#setup.fields?.brokers });
     applications.addEventListener("change", follow);
-    if (!picked.includes(testbeds.value)) follow();
+    if (!picked.includes(testbeds.value) || !picked.includes(applications.value)) follow();
+
+    // A trial is deleted by the next, unless it has been opened.
+    for (const type of ["click", "auxclick", "contextmenu"]) find("#open-run", HTMLElement).addEventListener(type, () => (this.#lastRun = undefined));
+  }
+
+  get #setup() {
+    return setupOf(find("[name=application]", HTMLSelectElement, this.#form).selectedOptions[0]);
+  }
+
+  /** The seed and the terms that the application came with, for which this form has no fields. */
+  get #brought() {
+    const others = Object.entries(this.#setup.fields ?? {}).filter(([key]) => !["algorithm", "brokers"].includes(key));
+    return Object.fromEntries(others);
   }
 
   run() {
@@ -80,7 +94,9 @@ export class Trial {
     if (Object.keys(paramValues(this.#params)).length) await this.updateParams();
     const grid = this.#form.querySelector("[data-storage] option:checked") ? { storage: testbed } : { testbed };
     const { item: algorithm, source, mark } = this.#code;
-    const body = { ...grid, application, brokers, algorithm, source: source(), params: paramValues(this.#params), replaces: this.#lastRun };
+    const { seed = "", ...settings } = this.#brought;
+    const scenario = { ...grid, application, brokers, settings, seed: wholeNumber("seed", seed) };
+    const body = { ...scenario, algorithm, source: source(), params: paramValues(this.#params), replaces: this.#lastRun };
     /** @type {Run} */
     const run = await api("POST /api/runs", body).catch((error) => {
       if (error instanceof Failure) mark(error.problems);
@@ -102,6 +118,8 @@ export class Trial {
     part("#not-run").hidden = true;
     part("#outcome").hidden = false;
     part("#figures").replaceChildren(...(run.figures ? figureTiles(run.figures, earlier) : []));
+    const brought = Object.entries(this.#brought).map((entry) => entry.join(" = "));
+    Object.assign(part("#brought"), { hidden: brought.length === 0, textContent: `From the application: ${brought.join(", ")}` });
     part("#log").textContent = run.log;
     part("#mode").textContent = run.figures ? `${run.mode === "compile" ? "Compiled" : "Interpreted"}, in ${figure(1000 * run.seconds, 3)} ms` : "Failed";
     Object.assign(part("#open-run"), { hidden: false, href: itemPath(run) });
