@@ -66,3 +66,15 @@ func TestANewerBundleIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestABundleThatSwellsIsRefused(t *testing.T) {
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: "files/0", Method: zip.Deflate, UncompressedSize64: 600 << 20})
+	if err = errors.Join(err, archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := bundle.Read(data.Bytes()); fault.KindOf(err) != fault.Limit {
+		t.Errorf("got %v", err)
+	}
+}

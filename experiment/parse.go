@@ -33,13 +33,6 @@ func keysOf[T file | extras | valueRange]() []string {
 	return tree.Keys(tree.Fields(reflect.TypeFor[T]()))
 }
 
-// only returns an object with just some of its keys.
-func only(object tree.Node, keys ...string) tree.Node {
-	return object.With(slices.DeleteFunc(slices.Collect(object.Children), func(member tree.Node) bool {
-		return !slices.Contains(keys, member.Key)
-	}))
-}
-
 // at returns an Input error about the node under a key.
 func at(n tree.Node, key, format string, args ...any) error {
 	place := n.Place()
@@ -54,6 +47,9 @@ func parse(in Inputs, files formats.Files) (*Plan, error) {
 	}
 	if root.Kind != tree.Object {
 		return nil, fault.At(fault.Place{File: in.Name}, "expected an experiment, with keys such as testbed and algorithms, not %v", root.Kind)
+	}
+	if err := checkLength(root); err != nil {
+		return nil, err
 	}
 	f, err := decodeFile(root, files)
 	if err != nil {
@@ -88,12 +84,38 @@ func parse(in Inputs, files formats.Files) (*Plan, error) {
 	return p, nil
 }
 
+// maxDesign bounds the values of an experiment's file, outside its testbed, application and storage.
+const maxDesign = 1_000_000
+
+func checkLength(root tree.Node) error {
+	values := 0
+	for member := range root.Children {
+		if values++; !slices.Contains([]string{"testbed", "application", "storage"}, member.Key) {
+			values += countValues(member)
+		}
+		if values > maxDesign {
+			return fault.LimitAt(member.Place(), "the experiment has more than the limit of %d values, beside its testbed and application", maxDesign)
+		}
+	}
+	return nil
+}
+
+// countValues counts all that lies within a node, or enough to pass maxDesign.
+func countValues(n tree.Node) (values int) {
+	for child := range n.Children {
+		if values += 1 + countValues(child); values > maxDesign {
+			break
+		}
+	}
+	return values
+}
+
 func decodeFile(root tree.Node, files formats.Files) (*file, error) {
 	if one := root.Member("algorithm"); one.Kind != tree.Null {
 		return nil, at(one, "algorithm", "an experiment lists several under `algorithms`; `schedlab run` takes a scenario with one")
 	}
 	f := &file{Repetitions: 1}
-	if err := formats.Decode(only(root, keysOf[file]()...), "", f, files); err != nil {
+	if err := formats.Decode(root.Only(keysOf[file]()...), "", f, files); err != nil {
 		return nil, err
 	}
 	if len(f.Algorithms) == 0 {

@@ -175,3 +175,10 @@ func TestParseRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugeDesignIsRefused(t *testing.T) {
+	text := `{"algorithms": ["mct"], "sweep": {"seed": [` + strings.Repeat("1,", 1e6) + "1]}}"
+	if _, err := experiment.Parse(experiment.Inputs{Text: []byte(text)}); fault.KindOf(err) != fault.Limit {
+		t.Errorf("got %v", err)
+	}
+}

@@ -76,7 +76,7 @@ func newSettings(root tree.Node, axes []axis, files formats.Files) *settings {
 		return doc, nil
 	})
 	inRecipe := func(a *axis) bool { return a.under("generate", "warmup") }
-	unswept := only(root, "generate", "warmup", "by")
+	unswept := root.Only("generate", "warmup", "by")
 	s.recipes.define(axes, inRecipe, func(at []int) (r recipe, err error) {
 		swept, err := set(unswept, axes, at, inRecipe)
 		if err == nil {

@@ -37,7 +37,7 @@ func ReadSingle(name string, r io.Reader, files formats.Files) (*Single, error) 
 	}
 	s := &Single{Document: doc}
 	if doc.Root.Kind == tree.Object {
-		err = formats.Decode(only(doc.Root, own...), "", &s.extras, files)
+		err = formats.Decode(doc.Root.Only(own...), "", &s.extras, files)
 	}
 	return s, err
 }

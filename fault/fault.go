@@ -84,6 +84,11 @@ func At(place Place, format string, args ...any) error {
 	return &Error{Input, []Problem{{place, fmt.Sprintf(format, args...)}}}
 }
 
+// LimitAt returns a Limit error at a place.
+func LimitAt(place Place, format string, args ...any) error {
+	return &Error{Limit, []Problem{{place, fmt.Sprintf(format, args...)}}}
+}
+
 // KindOf returns the kind of err.
 func KindOf(err error) Kind {
 	if e, ok := errors.AsType[*Error](err); ok {

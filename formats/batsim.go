@@ -1,9 +1,7 @@
 package formats
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -30,30 +28,13 @@ type batsimJob struct {
 	Walltime float64 `json:"walltime" rule:"signed"` // -1 for none
 }
 
-type batsimProfile struct {
-	Type     string                `json:"type" rule:"required"`
-	Delay    scenario.Opt[float64] `json:"delay"`
-	CPU      []float64             `json:"cpu"`
-	Com      []float64             `json:"com"`
-	Strategy string                `json:"generation_strategy"`
-	Sequence []string              `json:"seq"`
-	Repeat   scenario.Opt[float64] `json:"repeat"`
-}
-
-// batsimWork is what a profile asks of a job's machines.
-type batsimWork struct {
-	seconds      float64 // whatever their speed
-	each, shared float64 // flops on each, and to be divided among them
-	communicates bool
-	unknown      bool // some of it has no counterpart here
-}
-
 // batsimWorkload is a workload being read.
 type batsimWorkload struct {
 	batsimFile
 	work  map[string]*batsimWork // nil while it is being worked out
 	tasks *scenario.Tasks
 	nodes []int32 // the position of each task among the jobs
+	tree.Decoder
 	tally
 }
 
@@ -61,7 +42,8 @@ type batsimWorkload struct {
 func (r reading) batsim(root tree.Node) (*Document, error) {
 	doc := workload("Batsim")
 	w := batsimWorkload{work: map[string]*batsimWork{}, tasks: &doc.Scenario.Application.Tasks}
-	d := &tree.Decoder{Lenient: true}
+	d := &w.Decoder
+	d.Lenient = true
 	if d.Decode(root, &w.batsimFile); d.Err() != nil {
 		return nil, d.Err()
 	}
@@ -83,18 +65,18 @@ func (r reading) batsim(root tree.Node) (*Document, error) {
 	if jobs > 0 && w.tasks.Len == 0 {
 		return nil, fault.At(root.Member("profiles").Place(), "no job has a profile that can be simulated: a delay, a parallel task, or a sequence of those")
 	}
-	notes := w.notes()
 	for _, a := range w.tasks.Attributes {
-		notes = append(notes, fmt.Sprintf("the jobs' %.40q was only kept as an attribute", a.Name))
+		w.say(fmt.Sprintf("the jobs' %.40q was only kept as an attribute", a.Name))
 	}
 	if widest := int(slices.Max(append([]int32{1}, w.tasks.Cores...))); w.Machines == 0 {
-		w.Machines, notes = widest, append(notes, fmt.Sprintf("nb_res is missing, so its cluster has the %d cores of its widest job", widest))
+		w.Machines = widest
+		w.say(fmt.Sprintf("nb_res is missing, so its cluster has the %d cores of its widest job", widest))
 	} else if widest > w.Machines {
-		notes = append(notes, fmt.Sprintf("its widest job needs %d machines, and cannot run on the %d of nb_res", widest, w.Machines))
+		w.say(fmt.Sprintf("its widest job needs %d machines, and cannot run on the %d of nb_res", widest, w.Machines))
 	}
 	doc.imply(cluster("cluster", w.Machines))
 	doc.tasksAt = w.locate
-	doc.warn(r.name, notes)
+	doc.warn(r.name, w.notes())
 	return doc, nil
 }
 
@@ -110,15 +92,16 @@ func (w *batsimWorkload) addJob(job batsimJob, n tree.Node, position int) error 
 	switch {
 	case err != nil:
 		return fmt.Errorf("job %q: %w", job.ID, err)
-	case w.tasks.Len == scenario.MaxTasks:
-		return tooMany("", scenario.MaxTasks, "jobs")
-	case len(w.tasks.Attributes) > table.MaxColumns:
-		return tooMany("", table.MaxColumns, "attributes")
+	case work.machines > 0 && work.machines != job.Machines:
+		return fmt.Errorf("job %q asks for %d machines, but its profile %q is written for %d", job.ID, job.Machines, job.Profile, work.machines)
 	case work.unknown:
 		w.add("jobs skipped because their profile is not a delay, a parallel task or a sequence of those")
 		return nil
 	case work.communicates:
 		w.add("jobs whose communication was left out")
+	}
+	if work.fails {
+		w.add("jobs counted as done, though their profile returns a failure")
 	}
 	task := scenario.Task{ID: job.ID, Submit: job.Submit, Cores: job.Machines, Kind: job.Profile, Attributes: ownFields(n)}
 	seconds := work.seconds
@@ -130,7 +113,10 @@ func (w *batsimWorkload) addJob(job batsimJob, n tree.Node, position int) error 
 		}
 	}
 	task.Length = seconds*ReferenceSpeed + (work.each+work.shared/float64(job.Machines))/flopsPerMI
-	w.tasks.Append(task)
+	if task.Length > task.Estimate.Or(task.Length) {
+		w.add("jobs that compute past their walltime at 1000 MIPS, and are not killed")
+	}
+	appendTask(&w.Decoder, n, w.tasks, task)
 	w.nodes = append(w.nodes, int32(position))
 	return nil
 }
@@ -142,6 +128,9 @@ func ownFields(job tree.Node) map[string]string {
 		if slices.Contains([]string{"id", "subtime", "res", "profile", "walltime"}, m.Key) || m.Kind == tree.Null {
 			continue
 		}
+		if len(fields) > table.MaxColumns { // enough to be refused
+			break
+		}
 		if fields == nil {
 			fields = map[string]string{}
 		}
@@ -152,53 +141,4 @@ func ownFields(job tree.Node) map[string]string {
 		fields[strings.Clone(m.Key)] = text
 	}
 	return fields
-}
-
-func (w *batsimWorkload) workOf(name string, depth int) (*batsimWork, error) {
-	const deepest = 100
-	profile, known := w.Profiles[name]
-	work, seen := w.work[name]
-	switch {
-	case !known:
-		return nil, errors.New(fault.Unknown("profile", name, slices.Sorted(maps.Keys(w.Profiles))))
-	case work != nil:
-		return work, nil
-	case seen || depth > deepest:
-		return nil, fmt.Errorf("the profile %q is a part of itself, or lies more than %d sequences deep", name, deepest)
-	}
-	w.work[name] = nil
-	work = &batsimWork{communicates: slices.ContainsFunc(profile.Com, func(bytes float64) bool { return bytes > 0 })}
-	flops, strategy := slices.Max(append([]float64{0}, profile.CPU...)), strings.ToLower(profile.Strategy)
-	switch profile.Type {
-	case "delay", "DelayProfile":
-		if work.seconds = profile.Delay.Value; !profile.Delay.Given {
-			return nil, fmt.Errorf("the profile %q has no delay", name)
-		}
-	case "parallel_homogeneous_total", "msg_par_hg_tot":
-		work.shared = flops
-	case "parallel", "msg_par", "ptask", "ParallelTaskProfile",
-		"parallel_homogeneous", "msg_par_hg", "ptask_homogeneous", "ParallelTaskHomogeneousProfile":
-		if work.each = flops; strings.Contains(strategy, "spread") {
-			work.each, work.shared = 0, flops
-		}
-	case "composed", "sequential_composition", "SequentialCompositionProfile":
-		for _, part := range profile.Sequence {
-			inner, err := w.workOf(part, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			work.add(inner, profile.Repeat.Or(1))
-		}
-	default:
-		work.unknown = true
-	}
-	w.work[name] = work
-	return work, nil
-}
-
-func (w *batsimWork) add(part *batsimWork, times float64) {
-	w.seconds += times * part.seconds
-	w.each += times * part.each
-	w.shared += times * part.shared
-	w.communicates, w.unknown = w.communicates || part.communicates, w.unknown || part.unknown
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"schedlab/fault"
@@ -138,10 +139,6 @@ func (d *decoder) tasks(n tree.Node, into *scenario.Tasks) {
 	*into = scenario.Tasks{}
 	var task scenario.Task
 	d.Items(n, func(item tree.Node) {
-		if into.Len == scenario.MaxTasks {
-			d.Add(item, tooMany(d.name, scenario.MaxTasks, "tasks"))
-			return
-		}
 		task = scenario.Task{Length: unwritten}
 		d.Struct(item, &task)
 		if task.Length == unwritten {
@@ -151,10 +148,28 @@ func (d *decoder) tasks(n tree.Node, into *scenario.Tasks) {
 				d.Under("length", func() { d.Fail(item, "task %q: %s", cmp.Or(task.ID, into.Name(into.Len)), needsLength) })
 			}
 		}
-		if into.Append(task); len(into.Attributes) > table.MaxColumns {
-			d.Add(item, tooMany(d.name, table.MaxColumns, "attributes"))
-		}
+		appendTask(&d.Decoder, item, into, task)
 	})
+}
+
+// appendTask adds the task of a node to a table, within the limits. An attribute
+// that one task has takes room in every row.
+func appendTask(d *tree.Decoder, n tree.Node, tasks *scenario.Tasks, task scenario.Task) {
+	const textSize = 16 // bytes
+	cells, columns := tasks.Len*len(tasks.Attributes), len(tasks.Attributes)
+	for name := range task.Attributes {
+		if !slices.ContainsFunc(tasks.Attributes, func(a scenario.Attribute) bool { return a.Name == name }) {
+			columns++
+		}
+	}
+	switch {
+	case tasks.Len == scenario.MaxTasks:
+		d.Add(n, tooMany("", scenario.MaxTasks, "tasks"))
+	case columns > table.MaxColumns:
+		d.Add(n, tooMany("", table.MaxColumns, "attributes"))
+	case d.Spend(n, textSize*((tasks.Len+1)*columns-cells)):
+		tasks.Append(task)
+	}
 }
 
 const needsLength = "length is required, unless the task has store or runtimes"

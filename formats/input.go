@@ -130,12 +130,18 @@ func (in *input) failure(err error) error {
 	return cannotRead(in.name, err)
 }
 
-// all returns the whole text, or just over limit bytes of it.
-func (in *input) all(limit int64) (string, error) {
-	var text strings.Builder
-	text.Grow(int(min(in.size, limit+1)))
-	_, err := io.Copy(&text, io.LimitReader(in, limit+1))
-	return text.String(), err
+// all returns all that r gives of the input, if that is within a format's limit.
+func (in *input) all(r io.Reader, limit int64, format string) ([]byte, error) {
+	var text bytes.Buffer
+	var err error
+	if in.size <= limit {
+		text.Grow(int(in.size) + bytes.MinRead)
+		_, err = text.ReadFrom(io.LimitReader(r, limit+1))
+	}
+	if max(in.size, int64(text.Len())) > limit {
+		return nil, fault.New(fault.Limit, "%s: %s is limited to %d MiB; a CSV table holds more tasks", in.name, format, limit>>20)
+	}
+	return text.Bytes(), err
 }
 
 // eachLine visits the lines in turn. Their bytes are reused.

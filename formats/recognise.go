@@ -27,9 +27,9 @@ func (r reading) recognise(in *input) (*Document, error) {
 	case strings.HasPrefix(start, "<"):
 		return r.xml(in)
 	case tree.StartsAsJSON(start):
-		return r.document(in, tree.MaxJSON)
+		return r.document(in, tree.MaxJSON, "JSON")
 	case !isTable && isScenario(in.top), extension == ".yaml", extension == ".yml":
-		return r.document(in, tree.MaxYAML)
+		return r.document(in, tree.MaxYAML, "YAML")
 	case isSWF(in.top, extension):
 		return r.swf(in)
 	}
@@ -44,18 +44,18 @@ func (r reading) recognise(in *input) (*Document, error) {
 	case startsWithNumbers(first):
 		return r.etc(in)
 	case !isTable && (strings.Contains(first, ":") || strings.HasPrefix(first, "-")), extension == ".json":
-		return r.document(in, tree.MaxYAML)
+		return r.document(in, tree.MaxYAML, "YAML")
 	}
 	return nil, r.noHeader()
 }
 
 // document reads JSON or YAML.
-func (r reading) document(in *input, limit int64) (*Document, error) {
-	text, err := in.all(limit)
+func (r reading) document(in *input, limit int64, format string) (*Document, error) {
+	text, err := in.all(in, limit, format)
 	if err != nil {
 		return nil, err
 	}
-	root, err := tree.Parse(r.name, text)
+	root, err := tree.Parse(r.name, view(text))
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +66,8 @@ func (r reading) document(in *input, limit int64) (*Document, error) {
 		switch member.Key {
 		case "workflow", "schemaVersion":
 			return r.wfFormat(root)
+		case "pegasus", "x-pegasus":
+			return nil, fault.At(member.Place(), "Pegasus 5 workflows in YAML are not read: give a DAX file, or WfFormat")
 		case "jobs", "profiles", "nb_res":
 			return r.batsim(root)
 		case "testbed", "application", "tasks", "resources":

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
+	"sync/atomic"
 
 	"schedlab/fault"
 	"schedlab/formats/table"
@@ -13,8 +14,8 @@ import (
 
 // resourceTable reads a table of resources or of storage nodes.
 func (r reading) resourceTable(t *table.Table) (*Document, error) {
-	w := &resourceWorker{decoder: newDecoder(r), table: t}
-	w.resources = make([]scenario.Resource, 0, min(t.ExpectedRows, scenario.MaxResources))
+	w := &resourceWorker{cellReader: r.newCellReader(t, new(atomic.Int64))}
+	w.resources = make([]scenario.Resource, 0, t.ExpectedRows)
 	index, err := t.Read(w)
 	if err != nil {
 		return nil, err
@@ -42,8 +43,7 @@ func below(key string, at locator) locator {
 }
 
 type resourceWorker struct {
-	*decoder
-	table     *table.Table
+	*cellReader
 	resources []scenario.Resource
 }
 
@@ -73,7 +73,7 @@ func (w *resourceWorker) fill(b *table.Block, row int, owner reflect.Value) (att
 			err = errors.New("the cell is empty")
 		case cell == "":
 		case c.Field != nil:
-			err = w.setCell(w.table, i, cell, c.Field.Give(owner))
+			err = w.setCell(i, cell, c.Field.Give(owner))
 		case c.Attribute != "" && attributes == nil:
 			attributes = map[string]string{c.Attribute: strings.Clone(cell)}
 		case c.Attribute != "":
@@ -86,25 +86,5 @@ func (w *resourceWorker) fill(b *table.Block, row int, owner reflect.Value) (att
 	return attributes
 }
 
-// setCell reads a cell that is not empty into a value of its column's type.
-func (d *decoder) setCell(t *table.Table, column int, cell string, into reflect.Value) error {
-	c := &t.Columns[column]
-	switch {
-	case into.Kind() == reflect.String || into.Kind() == reflect.Bool:
-		return c.Field.SetText(into, cell)
-	case !c.IsNumber():
-		return d.decodeCell(cell, into)
-	}
-	number, err := t.Number(column, cell)
-	if err != nil {
-		return err
-	}
-	return c.Field.SetNumber(into, number)
-}
-
-func (w *resourceWorker) Keep(*table.Block) error {
-	if len(w.resources) > scenario.MaxResources {
-		return tooMany(w.name, scenario.MaxResources, "resources")
-	}
-	return nil
-}
+// Keep has nothing to do, since one worker parses all blocks in order.
+func (w *resourceWorker) Keep(*table.Block) {}

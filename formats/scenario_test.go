@@ -41,7 +41,7 @@ func refusal(t *testing.T, text string, files formats.Files) string {
 		_, err = doc.Resolve()
 	}
 	if err == nil {
-		t.Fatalf("accepted:\n%.500s", text)
+		t.Fatalf("accepted: %.300q", text)
 	}
 	return err.Error()
 }
@@ -133,11 +133,26 @@ func TestScenarioRefusals(t *testing.T) {
 		{"testbed:\n\tnetwork: none", "in:2", "tabs"},
 		{`{"seed": 1, }`, "in:1", "comma"},
 		{"a: &a [*a]", "in:1"},
+		{"algorithm: easy\nparams: {share: 0,5}", "in:2:17", "0,5 is ambiguous"},
+		{"algorithm: easy\nparams: {depth:5}", "in:2:10", "colon and a space"},
+		{"algorithm: easy\nparams: {depth=5}", "in:2:10", "colon and a space"},
+		{"algorithm: easy\nparams: {sizes: [0,5, 1,5]}", "1,5 is ambiguous"},
+		{"algorithm: easy\nparams: {sizes: [10,000]}", "10,000 is ambiguous"},
+		{"tasks:\n- {length: 0x10}", "not a"},
+		{"tasks:\n- {length: 1, submit: 1:30}", "not a number"},
+		{"x-pegasus: {}\njobs: []", "Pegasus 5"},
 		{"seed: 1\n---\nseed: 2", "in:3", "second"},
 	} {
 		mentions(t, refusal(t, c[0], nil), c[1:]...)
 	}
 	mentions(t, refusal(t, "testbed: a.yaml", folder("a.yaml", "testbed: a.yaml")), "name itself")
+}
+
+func TestYAMLScalarsAreReadAsTheyAreWritten(t *testing.T) {
+	doc := read(t, "tasks:\n- {id: 007, user: no, kind: 2024-05-01, length: 010, input: 1_000, attributes: {at: [1,2,3], v: 1.10, none: }}", nil)
+	equal(t, rows(doc), []scenario.Task{{
+		ID: "007", User: "no", Kind: "2024-05-01", Length: 10, Input: 1000, Attributes: map[string]string{"at": "1,2,3", "v": "1.10"},
+	}})
 }
 
 func TestPartsInFilesCanBeSet(t *testing.T) {

@@ -2,14 +2,13 @@ package formats
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"schedlab/fault"
+	"schedlab/formats/table"
 	"schedlab/scenario"
-	"schedlab/units"
 )
 
 // platform reads a SimGrid platform. A host becomes a resource, and a cluster
@@ -20,26 +19,29 @@ type platform struct {
 	resources []scenario.Resource
 	lines     []int32
 	current   *scenario.Resource // what a <prop> belongs to
+	state     int                // its initial power state
 	links     map[string]platformLink
 	nextTo    map[string]string // the link next to each host
-	routes    []platformRoute
+	from, to  string            // the ends of the open <route>, unless they have their links
 	tally
 }
 
 type platformLink struct{ bandwidth, latency float64 }
-
-type platformRoute struct{ from, to, firstLink, lastLink string }
 
 func newPlatform(file string) *platform {
 	return &platform{file: file, links: map[string]platformLink{}, nextTo: map[string]string{}}
 }
 
 func (p *platform) visit(e *element) (err error) {
-	switch name := e.Name.Local; name {
+	if e.attribute("availability_file", "speed_file", "state_file", "bandwidth_file", "latency_file") != "" {
+		p.add("traces of speed, bandwidth, latency or state left out")
+	}
+	switch e.name {
+	case "zone", "AS":
 	case "host", "peer", "cluster", "cabinet":
 		return p.addResource(e)
 	case "prop":
-		p.addProperty(e)
+		return p.addProperty(e)
 	case "link":
 		p.add("links left out, unless they lie next to a host")
 		p.links[e.attribute("id")], err = readLink(e, "bandwidth", "latency")
@@ -47,32 +49,58 @@ func (p *platform) visit(e *element) (err error) {
 		p.nextTo[e.attribute("id")] = e.attribute("up")
 	case "route":
 		p.add("routes left out")
-		p.routes = append(p.routes, platformRoute{from: e.attribute("src"), to: e.attribute("dst")})
+		p.beginRoute(e.attribute("src"), e.attribute("dst"))
 	case "link_ctn":
 		if e.parent == "route" {
-			route := &p.routes[len(p.routes)-1]
-			route.firstLink, route.lastLink = cmp.Or(route.firstLink, e.attribute("id")), e.attribute("id")
+			p.extendRoute(e.attribute("id"))
 		}
 	case "zoneRoute", "ASroute", "bypassRoute", "bypassZoneRoute", "bypassASroute":
 		p.add("routes left out")
-	case "router", "backbone", "disk", "storage", "trace", "config", "actor":
-		p.add("<" + name + "> elements left out")
 	case "include":
 		return e.fail("file", "other files cannot be included: put their content here")
+	default:
+		p.leaveOut(e)
 	}
 	return err
 }
 
-func (p *platform) text(string, string) error { return nil }
+func (p *platform) beginRoute(from, to string) {
+	p.from, p.to = "", ""
+	if from != to && p.nextTo[from] == "" {
+		p.from = from
+	}
+	if from != to && p.nextTo[to] == "" {
+		p.to = to
+	}
+}
 
-func (p *platform) addProperty(e *element) {
-	if p.current == nil || !slices.Contains([]string{"host", "peer", "cluster"}, e.parent) {
-		return
+// extendRoute gives a route's first link to its source, and its last to its destination.
+func (p *platform) extendRoute(link string) {
+	if p.from != "" {
+		p.nextTo[p.from], p.from = link, ""
 	}
-	if p.current.Attributes == nil {
-		p.current.Attributes = map[string]string{}
+	if p.to != "" {
+		p.nextTo[p.to] = link
 	}
-	p.current.Attributes[e.attribute("id")] = e.attribute("value")
+}
+
+func (p *platform) addProperty(e *element) error {
+	r, name, value := p.current, strings.Clone(e.attribute("id")), strings.Clone(e.attribute("value"))
+	if r == nil || !slices.Contains([]string{"host", "peer", "cluster"}, e.parent) {
+		p.add("properties of other things than hosts and clusters left out")
+		return nil
+	}
+	if r.Attributes == nil {
+		r.Attributes = map[string]string{}
+	}
+	if r.Attributes[name] = value; len(r.Attributes) > table.MaxColumns {
+		return tooMany(p.file, table.MaxColumns, "properties of one host")
+	}
+	if name == "wattage_per_state" || name == "watt_per_state" {
+		p.add("hosts or clusters whose power was divided evenly among their cores")
+		return setPower(&r.Machines[0], e, p.state)
+	}
+	return nil
 }
 
 func (p *platform) addResource(e *element) error {
@@ -83,51 +111,69 @@ func (p *platform) addResource(e *element) error {
 	if p.current = nil; err != nil {
 		return err
 	}
-	if machine.Speed == 0 {
-		p.add("hosts skipped because their speed is 0")
+	if machine.Speed == 0 || e.attribute("state") == "OFF" {
+		p.add("hosts skipped because they are off or their speed is 0")
 		return nil
 	}
-	own, err := readLink(e, "bw", "lat")
-	if e.Name.Local == "peer" {
-		own, err = readLink(e, "bw_in", "lat")
-	}
-	backbone, backboneErr := readLink(e, "bb_bw", "bb_lat")
-	if err = cmp.Or(err, backboneErr); err != nil {
+	link, err := p.ownLink(e)
+	if err != nil {
 		return err
 	}
 	if machine.Count > 1 {
 		p.add("clusters whose hosts share one link, as fast as that of one host")
 	}
-	if backbone.bandwidth > 0 {
-		own.bandwidth = min(scenario.Limit(own.bandwidth), backbone.bandwidth)
-	}
 	p.resources = append(p.resources, scenario.Resource{
-		Name: e.attribute("id"), Machines: []scenario.Machine{machine},
-		Bandwidth: own.bandwidth, Latency: own.latency + backbone.latency,
+		Name: strings.Clone(e.attribute("id")), Machines: []scenario.Machine{machine}, Bandwidth: link.bandwidth, Latency: link.latency,
 	})
 	p.current, p.lines = &p.resources[len(p.resources)-1], append(p.lines, int32(e.place.Line))
 	return nil
 }
 
-func (p *platform) readMachine(e *element) (m scenario.Machine, err error) {
-	if e.attribute("availability_file", "speed_file", "state_file") != "" {
-		p.add("traces of speed or state left out")
+// ownLink joins the links that a cluster or a peer describes into one, as slow as the slowest.
+func (p *platform) ownLink(e *element) (joined platformLink, err error) {
+	for _, names := range [][2]string{{"bw", "lat"}, {"bb_bw", "bb_lat"}, {"limiter_link"}, {"bw_in"}, {"bw_out"}} {
+		link, err := readLink(e, names[0], names[1])
+		if err != nil {
+			return joined, err
+		}
+		if joined.latency += link.latency; link.bandwidth > 0 {
+			joined.bandwidth = min(scenario.Limit(joined.bandwidth), link.bandwidth)
+		}
 	}
-	speeds := strings.Split(e.attribute("speed", "power"), ",")
-	state, err := strconv.Atoi(cmp.Or(e.attribute("pstate"), "0"))
-	if err != nil || state < 0 || state >= len(speeds) {
+	if e.attribute("bw_in") != e.attribute("bw_out") {
+		p.add("peers given the lesser of their two bandwidths")
+	}
+	if e.attribute("coordinates") != "" {
+		p.add("coordinates left out, with the latencies that they stand for")
+	}
+	if topology := e.attribute("topology"); topology != "" && topology != "FLAT" {
+		p.add("topologies of clusters left out")
+	}
+	return joined, nil
+}
+
+func (p *platform) readMachine(e *element) (m scenario.Machine, err error) {
+	if share := e.attribute("availability"); share != "" && strings.TrimRight(share, ".0") != "1" {
+		p.add("hosts taken at full speed, whatever their availability")
+	}
+	speeds, err := splitRates(e.attribute("speed", "power"))
+	if err != nil {
+		return m, e.fail("speed", "%v", err)
+	}
+	p.state, err = strconv.Atoi(cmp.Or(e.attribute("pstate"), "0"))
+	if err != nil || p.state < 0 || p.state >= len(speeds) {
 		return m, e.fail("pstate", "%q is not the position of one of its %d speeds", e.attribute("pstate"), len(speeds))
 	}
 	if len(speeds) > 1 {
 		p.add("hosts or clusters whose other power states were left out")
 	}
-	if m.Speed, err = parseFlops(speeds[state]); err != nil {
+	if m.Speed, err = parseFlops(speeds[p.state]); err != nil {
 		return m, e.fail("speed", "%v", err)
 	}
 	if m.Cores, err = strconv.Atoi(cmp.Or(e.attribute("core"), "1")); err != nil || m.Cores < 1 {
 		return m, e.fail("core", "%q is not a positive whole number", e.attribute("core"))
 	}
-	if m.Count = 1; e.Name.Local == "cluster" || e.Name.Local == "cabinet" {
+	if m.Count = 1; e.name == "cluster" || e.name == "cabinet" {
 		if m.Count, err = countRadical(e.attribute("radical")); err != nil {
 			return m, e.fail("radical", "%v", err)
 		}
@@ -135,67 +181,18 @@ func (p *platform) readMachine(e *element) (m scenario.Machine, err error) {
 	return m, nil
 }
 
-// countRadical counts the numbers in a list such as "0-7,12".
-func countRadical(radical string) (int, error) {
-	count := 0
-	for part := range strings.SplitSeq(radical, ",") {
-		from, to, isRange := strings.Cut(part, "-")
-		if !isRange {
-			to = from
-		}
-		first, firstErr := strconv.ParseInt(strings.TrimSpace(from), 10, 32)
-		last, lastErr := strconv.ParseInt(strings.TrimSpace(to), 10, 32)
-		if firstErr != nil || lastErr != nil || last < first {
-			return 0, fmt.Errorf("%.40q is neither a number nor a range such as 0-7", part)
-		}
-		count += int(last-first) + 1
-	}
-	return count, nil
-}
-
-// parseFlops reads a speed such as "1.5Gf" or "2 gigaflops" as MIPS.
-func parseFlops(text string) (float64, error) {
-	number, unit := units.Split(text)
-	for i, prefix := range []string{"", "kilo", "Mega", "Giga", "Tera", "Peta", "Exa"} {
-		if unit == prefix[:min(1, len(prefix))]+"f" || unit == strings.ToLower(prefix)+"flops" || unit == "" {
-			return units.Unit{Times: 1, Exponent: 3*i - 6}.Parse(number, units.Plain)
-		}
-	}
-	return 0, fmt.Errorf("%.40q is not a speed such as 1Gf", text)
-}
-
-// readLink reads two attributes, of which either may be missing.
-func readLink(e *element, bandwidth, latency string) (link platformLink, err error) {
-	if text, _, _ := strings.Cut(e.attribute(bandwidth), ","); text != "" {
-		bytesPerSecond := units.Unit{Times: 8}
-		if link.bandwidth, err = bytesPerSecond.Parse(text, units.Bandwidth); err != nil {
-			return link, e.fail(bandwidth, "%v", err)
-		}
-	}
-	if text := e.attribute(latency); text != "" {
-		if strings.HasSuffix(text, "m") {
-			text += "in"
-		}
-		if link.latency, err = units.Parse(text, units.Time); err != nil {
-			return link, e.fail(latency, "%v", err)
-		}
-	}
-	return link, nil
-}
-
 func (p *platform) finish() (*Document, error) {
 	if len(p.resources) == 0 {
 		return nil, fault.At(fault.Place{File: p.file, Line: 1}, "the platform has no host and no cluster")
 	}
-	for _, route := range p.routes {
-		if route.from != route.to {
-			p.nextTo[route.from] = cmp.Or(p.nextTo[route.from], route.firstLink)
-			p.nextTo[route.to] = cmp.Or(p.nextTo[route.to], route.lastLink)
-		}
-	}
 	for i := range p.resources {
 		r := &p.resources[i]
-		if link, known := p.links[strings.TrimSuffix(p.nextTo[r.Name], "_UP")]; known && r.Bandwidth == 0 {
+		if r.Name == "master_host" || r.Attributes["role"] == "master" || r.Attributes["role"] == "storage" {
+			p.add("hosts that take tasks here, though Batsim keeps them as its master or for storage")
+		}
+		name := p.nextTo[r.Name] // a split-duplex link is named with _UP or _DOWN
+		link := cmp.Or(p.links[name], p.links[strings.TrimSuffix(strings.TrimSuffix(name, "_UP"), "_DOWN")])
+		if link.bandwidth > 0 && r.Bandwidth == 0 {
 			r.Bandwidth, r.Latency = link.bandwidth, link.latency
 			p.add("hosts given the link next to them on their first route")
 		} else if r.Bandwidth == 0 {

@@ -58,10 +58,9 @@ func (r reading) swf(in *input) (*Document, error) {
 		return nil, err
 	}
 	doc := workload("SWF")
-	cores, notes := trace.fit()
-	doc.imply(cluster("cluster", cores))
+	doc.imply(cluster("cluster", trace.fit()))
 	doc.tasksAt = atLines(r.name, trace.fill(&doc.Scenario.Application.Tasks))
-	doc.warn(r.name, append(notes, trace.notes()...))
+	doc.warn(r.name, trace.notes())
 	return doc, nil
 }
 
@@ -129,13 +128,14 @@ func (t *swfTrace) readComment(comment string) {
 }
 
 // fit returns the machine's cores, and drops the jobs that need more.
-func (t *swfTrace) fit() (cores int, notes []string) {
-	if cores = cmp.Or(t.maxProcs, t.maxNodes); cores == 0 {
+func (t *swfTrace) fit() int {
+	cores := cmp.Or(t.maxProcs, t.maxNodes)
+	if cores == 0 {
 		cores = 1
 		for _, j := range t.jobs {
 			cores = max(cores, int(j.cores))
 		}
-		notes = append(notes, fmt.Sprintf("it has no line such as \"; MaxProcs: 128\", so its cluster has the %d cores of its widest job", cores))
+		t.say(fmt.Sprintf("it has no line such as \"; MaxProcs: 128\", so its cluster has the %d cores of its widest job", cores))
 	}
 	t.jobs = slices.DeleteFunc(t.jobs, func(j swfJob) bool {
 		if int(j.cores) > cores {
@@ -143,7 +143,7 @@ func (t *swfTrace) fit() (cores int, notes []string) {
 		}
 		return int(j.cores) > cores
 	})
-	return cores, notes
+	return cores
 }
 
 // fill turns the jobs into tasks, in order of submit time, and returns their lines.

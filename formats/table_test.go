@@ -10,12 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
-	"schedlab/fault"
 	"schedlab/formats"
-	"schedlab/formats/tree"
 	"schedlab/scenario"
 )
 
@@ -68,57 +65,6 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-// workbook returns an xlsx file whose second sheet holds a table.
-func workbook(t *testing.T, text string, change func(book *excelize.File) error) string {
-	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	book := excelize.NewFile()
-	_, err := book.NewSheet("Data")
-	check(err)
-	for y, line := range strings.Split(text, "\n") {
-		for x, cell := range strings.Split(line, ",") {
-			at := fmt.Sprintf("%c%d", 'A'+x, y+1)
-			if number, err := strconv.ParseFloat(cell, 64); err == nil {
-				check(book.SetCellFloat("Data", at, number, -1, 64))
-			} else {
-				check(book.SetCellStr("Data", at, cell))
-			}
-		}
-	}
-	if change != nil {
-		check(change(book))
-	}
-	file, err := book.WriteToBuffer()
-	check(err)
-	return file.String()
-}
-
-func TestWorkbookRefusals(t *testing.T) {
-	whole := workbook(t, cleanTable, nil)
-	mentions(t, refusal(t, whole[:len(whole)/2], nil), "cut off")
-	mentions(t, refusal(t, workbook(t, "x,y\n1,2", nil), nil), "needs a header")
-	mentions(t, refusal(t, workbook(t, "\nid,length\na,1\n\nb,-1", nil), nil), `row 5, column "length"`, "negative")
-	mentions(t, refusal(t, workbook(t, cleanTable, func(book *excelize.File) error {
-		const clockFormat = 21
-		style, err := book.NewStyle(&excelize.Style{NumFmt: clockFormat})
-		if err != nil {
-			return err
-		}
-		return book.SetCellStyle("Data", "C2", "C2", style)
-	}), nil), `row 2, column "submit"`, "12:00:00")
-	mentions(t, refusal(t, workbook(t, "length", func(book *excelize.File) error {
-		return book.SetCellStr("Data", "A2", "30.000")
-	}), nil), "row 2", "ambiguous")
-	mentions(t, refusal(t, workbook(t, "length,input\n5", func(book *excelize.File) error {
-		return book.SetCellFormula("Data", "B2", "A2*2")
-	}), nil), `row 2, column "input"`, "formula")
-}
-
 func TestListsAndAttributesInTables(t *testing.T) {
 	doc := read(t, `id,length,runtimes,priority,colour,attributes.lengt,requires,after
 a,5,,-1,red,1,gpu; Red Hat
@@ -165,6 +111,9 @@ func TestTableRefusals(t *testing.T) {
 		{"length,cores\n1,0", `column "cores"`, "positive"},
 		{"id,length\na,1\n\n\na,2", `row 5, column "id"`, "repeated"},
 		{"id,length,after\na,1,\nb,1,z", `row 3, column "after"`, `"z"`},
+		{"id,runtimes\na,R0: 1; R0: 2", "R0"},
+		{"id;runtimes\na;R0: 1,5", `"5" is not a resource`},
+		{"length,input\n1,2 Mib", "bits"},
 		{"id,length\na,1,5", "row 2", "3 cells"},
 		{"id,length,input\na,1,2\nb,1", "row 3", "cut off"},
 		{"id,length\n\"a,1\nb,2", "row 2", "quote"},
@@ -225,26 +174,4 @@ func TestLargeTable(t *testing.T) {
 	mentions(t, refusal(t, text.String()+"7,u,1,0,\n", nil), last, "repeated")
 	packed := gzipped(t, text.String())
 	mentions(t, refusal(t, packed[:len(packed)/2], nil), "in:", "cut off")
-}
-
-func TestLimits(t *testing.T) {
-	aliases := "a0: &a0 [x, x, x, x, x, x, x, x]\n"
-	for i := 1; i < 12; i++ {
-		aliases += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
-	}
-	spaces := gzipped(t, strings.Repeat(" ", 1<<20)+"\n")
-	for name, text := range map[string]string{
-		"aliases":     aliases,
-		"YAML depth":  "seed: " + strings.Repeat("[", 500) + strings.Repeat("]", 500),
-		"YAML size":   "tasks:\n" + strings.Repeat("- length: 1\n", 1_500_000),
-		"XML depth":   "<adag>" + strings.Repeat("<a>", 500),
-		"long list":   `{"resources": [{"neighbours": [` + strings.Repeat("1,", tree.MaxItems) + `1]}]}`,
-		"long row":    "length\n" + strings.Repeat("1", 40<<20),
-		"swelling":    gzipped(t, "; MaxProcs: 1\n") + strings.Repeat(spaces, 4000),
-		"many fields": "length" + strings.Repeat(",x", 2000) + "\n",
-	} {
-		if _, err := formats.Read("in", strings.NewReader(text), nil); fault.KindOf(err) != fault.Limit {
-			t.Errorf("%s: %.300v", name, err)
-		}
-	}
 }

@@ -13,6 +13,12 @@ import (
 	"schedlab/scenario"
 )
 
+// The limits of rows × columns.
+const (
+	maxTaskCells     = 250_000_000
+	maxResourceCells = 25_000_000
+)
+
 // resourceRow is a row of a table of resources: one with alike machines.
 type resourceRow struct {
 	scenario.Resource
@@ -26,11 +32,13 @@ var layouts = sync.OnceValue(func() map[Part]*table.Layout {
 			Noun: "task", Name: "id", Fields: columnsOf[scenario.Task](),
 			Aliases: map[string]string{"task_id": "id", "job_id": "id"},
 			Needs:   [][]string{{"length", "store", "runtimes"}}, Signs: []string{"length", "store", "runtimes"},
+			MaxRows: scenario.MaxTasks, MaxCells: maxTaskCells,
 		},
 		Testbed: {
 			Noun: "resource", Name: "name", Fields: columnsOf[resourceRow](),
 			Aliases: map[string]string{"id": "name", "resource": "name"},
 			Needs:   [][]string{{"speed", "machines", "capacity"}}, Signs: []string{"speed", "machines"},
+			MaxRows: scenario.MaxResources, MaxCells: maxResourceCells,
 		},
 		Storage: {
 			Noun: "storage node", Name: "id", Fields: columnsOf[storageNode](),
@@ -39,6 +47,7 @@ var layouts = sync.OnceValue(func() map[Part]*table.Layout {
 				"storage_capacity": "capacity", "storage_capability": "capacity", "cpu_capability": "cpu",
 			},
 			Needs: [][]string{{"id"}, {"capacity"}, {"bandwidth"}, {"cpu"}}, Signs: []string{"capacity"},
+			MaxRows: scenario.MaxResources, MaxCells: maxResourceCells,
 		},
 	}
 })
@@ -57,7 +66,11 @@ func (r reading) layouts() []*table.Layout {
 }
 
 func (r reading) workbook(in *input) (*Document, error) {
-	t, err := table.OpenWorkbook(r.name, in, r.layouts())
+	data, err := in.all(in, table.MaxWorkbook, "a workbook")
+	if err != nil {
+		return nil, err
+	}
+	t, err := table.OpenWorkbook(r.name, data, r.layouts())
 	if errors.Is(err, table.ErrNoHeader) {
 		return nil, r.noHeader()
 	} else if err != nil {
@@ -93,71 +106,4 @@ func (r reading) table(t *table.Table) (*Document, error) {
 // inTable locates paths that begin with the position of a row.
 func inTable(index *table.Index) locator {
 	return func(path tree.Path) fault.Place { return index.Place(position(path), path[min(1, len(path)):]...) }
-}
-
-// splitList returns the items of a cell, which have semicolons, commas or bars between them.
-func splitList(cell string) []string {
-	var items []string
-	for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == ';' || r == ',' || r == '|' }) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-// decodeCell fills a value that is neither text nor a number. The cell holds
-// JSON or YAML in brackets, or else a name, a list of names, or "name: value" pairs.
-func (d *decoder) decodeCell(cell string, into reflect.Value) error {
-	n := tree.Text(cell)
-	switch {
-	case cell[0] == '[' || cell[0] == '{':
-		var err error
-		if n, err = tree.Parse("cell.yaml", cell); err != nil {
-			return firstMessage(err)
-		}
-	case into.Type() == reflect.TypeFor[scenario.Runtimes]():
-		n = pairs(cell)
-	case into.Type() == reflect.TypeFor[[]scenario.Dependency](): // the one list that millions of rows may have
-		ids := splitList(strings.Clone(cell))
-		after := make([]scenario.Dependency, len(ids))
-		for i, id := range ids {
-			after[i].Task = id
-		}
-		into.Set(reflect.ValueOf(after))
-		return nil
-	case into.Kind() == reflect.Slice:
-		var items []tree.Node
-		for _, item := range splitList(cell) {
-			items = append(items, tree.Text(item))
-		}
-		n = tree.ListOf(items...)
-	}
-	d.Decode(n, into.Addr().Interface())
-	err := d.Err()
-	if err != nil {
-		d.Reset()
-		return firstMessage(err)
-	}
-	return nil
-}
-
-func pairs(cell string) tree.Node {
-	var members []tree.Node
-	for _, item := range splitList(cell) {
-		at := strings.LastIndexAny(item, ":=")
-		if at < 0 {
-			return tree.Text(cell)
-		}
-		members = append(members, tree.Text(item[at+1:]).Named(strings.TrimSpace(item[:at])))
-	}
-	return tree.ObjectOf(members...)
-}
-
-// firstMessage returns the first problem of an error, without its place.
-func firstMessage(err error) error {
-	if e, ok := errors.AsType[*fault.Error](err); ok {
-		return errors.New(e.Problems[0].Message)
-	}
-	return err
 }

@@ -28,7 +28,8 @@ func (at extent) room(end int) int {
 }
 
 // taskColumn chooses by the type of the column of scenario.Tasks, so that a new key needs nothing here.
-func (d *decoder) taskColumn(t *table.Table, i int, column reflect.Value) taskColumn {
+func (r *cellReader) taskColumn(i int, column reflect.Value) taskColumn {
+	t := r.table
 	switch into := column.Addr().Interface().(type) {
 	case *scenario.Column[float64]:
 		return numberColumn(t, i, into, func(v float64) float64 { return v })
@@ -46,7 +47,7 @@ func (d *decoder) taskColumn(t *table.Table, i int, column reflect.Value) taskCo
 		}
 		return textColumn(i, into)
 	}
-	return &otherColumn{decoder: d, table: t, column: i, into: column}
+	return &otherColumn{cellReader: r, column: i, into: column}
 }
 
 // valueColumn reads each cell that is not empty with a function.
@@ -98,19 +99,6 @@ func extend[T comparable](column *scenario.Column[T], at extent, values []T) {
 		*column = append(make([]T, 0, at.room(end)), *column...)
 	}
 	*column = append((*column)[:at.first], values...)
-}
-
-// textStore makes strings that share large allocations.
-type textStore struct{ page strings.Builder }
-
-func (s *textStore) clone(text string) string {
-	const smallest, largest = 256, 64 << 10
-	if size := s.page.Cap(); size-s.page.Len() < len(text) {
-		s.page.Reset()
-		s.page.Grow(max(len(text), min(max(2*size, smallest), largest)))
-	}
-	s.page.WriteString(text)
-	return s.page.String()[s.page.Len()-len(text):]
 }
 
 // idColumn stores nothing for ids that only count the rows of a large table,
@@ -234,8 +222,7 @@ func (c *nameColumn) keep(at extent) {
 
 // otherColumn reads a column of any other type, such as lists, by reflection.
 type otherColumn struct {
-	*decoder
-	table        *table.Table
+	*cellReader
 	column       int
 	into, buffer reflect.Value
 }
@@ -246,7 +233,7 @@ func (c *otherColumn) parse(b *table.Block) {
 	for row := range b.Rows {
 		if cell := b.Cell(row, c.column); cell != "" {
 			used = row + 1
-			if err := c.setCell(c.table, c.column, cell, c.buffer.Index(row)); err != nil {
+			if err := c.setCell(c.column, cell, c.buffer.Index(row)); err != nil {
 				b.Fail(row, c.column, err)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"schedlab/formats/table"
 	"schedlab/scenario"
@@ -26,8 +27,9 @@ func (r reading) taskTable(t *table.Table) (*Document, error) {
 		}
 	}
 	workers := make([]table.Worker, min(runtime.GOMAXPROCS(0), maxWorkers))
+	var listed atomic.Int64
 	for i := range workers {
-		workers[i] = r.newTaskWorker(t, tasks)
+		workers[i] = newTaskWorker(r.newCellReader(t, &listed), tasks)
 	}
 	index, err := t.Read(workers...)
 	if err != nil {
@@ -42,21 +44,20 @@ func (r reading) taskTable(t *table.Table) (*Document, error) {
 }
 
 type taskWorker struct {
-	name    string
 	table   *table.Table
 	tasks   *scenario.Tasks
 	columns []taskColumn
 	work    []int // the columns of which each row must fill one
 }
 
-func (r reading) newTaskWorker(t *table.Table, tasks *scenario.Tasks) *taskWorker {
-	w := &taskWorker{name: r.name, table: t, tasks: tasks}
-	d := newDecoder(r)
+func newTaskWorker(cells *cellReader, tasks *scenario.Tasks) *taskWorker {
+	t := cells.table
+	w := &taskWorker{table: t, tasks: tasks}
 	for i, c := range t.Columns {
 		switch {
 		case c.Field != nil:
 			name := reflect.TypeFor[scenario.Task]().FieldByIndex(c.Field.Index).Name
-			w.columns = append(w.columns, d.taskColumn(t, i, reflect.ValueOf(tasks).Elem().FieldByName(name)))
+			w.columns = append(w.columns, cells.taskColumn(i, reflect.ValueOf(tasks).Elem().FieldByName(name)))
 		case c.Attribute != "":
 			w.columns = append(w.columns, textColumn(i, tasks.Attribute(c.Attribute)))
 		}
@@ -80,11 +81,8 @@ func (w *taskWorker) Parse(b *table.Block) {
 	}
 }
 
-func (w *taskWorker) Keep(b *table.Block) error {
-	if w.tasks.Len+b.Rows > scenario.MaxTasks {
-		return tooMany(w.name, scenario.MaxTasks, "tasks")
-	}
-	at := extent{first: w.tasks.Len, expected: min(w.table.ExpectedRows, scenario.MaxTasks)}
+func (w *taskWorker) Keep(b *table.Block) {
+	at := extent{first: w.tasks.Len, expected: w.table.ExpectedRows}
 	if b.Last {
 		at.expected = at.first + b.Rows
 	}
@@ -92,7 +90,6 @@ func (w *taskWorker) Keep(b *table.Block) error {
 		c.keep(at)
 	}
 	w.tasks.Len += b.Rows
-	return nil
 }
 
 // splitDependencies reads the entries of `after` that are not ids as they stand:

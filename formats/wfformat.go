@@ -3,6 +3,8 @@ package formats
 import (
 	"cmp"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"schedlab/fault"
@@ -13,30 +15,31 @@ import (
 // wfInstance is what is read of a WfCommons instance. Up to version 1.4 a task
 // holds its run time and its files; from 1.5 those have lists of their own.
 type wfInstance struct {
+	Version  string `json:"schemaVersion"`
 	Workflow struct {
 		wfLists
-		Jobs          []wfTask `json:"jobs"` // before 1.3
-		Specification wfLists  `json:"specification"`
-		Execution     wfLists  `json:"execution"`
+		Jobs          tree.Node `json:"jobs"` // before 1.3
+		Specification wfLists   `json:"specification"`
+		Execution     wfLists   `json:"execution"`
 	} `json:"workflow" rule:"required"`
 }
 
+// wfLists keeps the long lists as nodes, to be read an item at a time.
 type wfLists struct {
-	Tasks    []wfTask    `json:"tasks"`
-	Files    []wfFile    `json:"files"`
+	Tasks    tree.Node   `json:"tasks"`
+	Files    tree.Node   `json:"files"`
 	Machines []wfMachine `json:"machines"`
 }
 
 type wfTask struct {
-	node       tree.Node
 	ID         string                `json:"id"`
 	Name       string                `json:"name"`
 	Category   string                `json:"category"`
-	Parents    []string              `json:"parents"`
-	Children   []string              `json:"children"`
-	Files      []wfFile              `json:"files"`
-	Inputs     []string              `json:"inputFiles"`
-	Outputs    []string              `json:"outputFiles"`
+	Parents    tree.Node             `json:"parents"`
+	Children   tree.Node             `json:"children"`
+	Files      tree.Node             `json:"files"`
+	Inputs     tree.Node             `json:"inputFiles"`
+	Outputs    tree.Node             `json:"outputFiles"`
 	Seconds    scenario.Opt[float64] `json:"runtimeInSeconds" rule:"signed"`
 	OldSeconds scenario.Opt[float64] `json:"runtime" rule:"signed"`
 	Cores      float64               `json:"coreCount"`
@@ -44,19 +47,13 @@ type wfTask struct {
 	Priority   scenario.Opt[float64] `json:"priority" rule:"signed"`
 }
 
-// DecodeNode keeps the task's place beside its keys.
-func (t *wfTask) DecodeNode(d *tree.Decoder, n tree.Node) {
-	t.node = n
-	d.Struct(n, t)
-}
-
 type wfFile struct {
-	ID      string  `json:"id"`
-	Name    string  `json:"name"`
-	Path    string  `json:"path"`
-	Link    string  `json:"link" enum:"input,output"`
-	Size    float64 `json:"sizeInBytes" rule:"signed"`
-	OldSize float64 `json:"size" rule:"signed"` // bytes too, as WfCommons' own migration has it
+	ID      string                `json:"id"`
+	Name    string                `json:"name"`
+	Path    string                `json:"path"`
+	Link    string                `json:"link" enum:"input,output"`
+	Size    scenario.Opt[float64] `json:"sizeInBytes" rule:"signed"`
+	OldSize scenario.Opt[float64] `json:"size" rule:"signed"`
 }
 
 type wfMachine struct {
@@ -67,133 +64,219 @@ type wfMachine struct {
 	} `json:"cpu"`
 }
 
+// wfReader is a WfFormat file being read. A spot is the position of a task.
+type wfReader struct {
+	*workflow
+	tree.Decoder
+	timed scenario.Column[bool] // by task
+}
+
 // wfFormat reads a workflow in WfCommons' WfFormat.
 func (r reading) wfFormat(root tree.Node) (*Document, error) {
 	var instance wfInstance
-	d := tree.Decoder{Lenient: true}
-	if d.Decode(root, &instance); d.Err() != nil {
-		return nil, d.Err()
+	w := &wfReader{Decoder: tree.Decoder{Lenient: true}}
+	if w.Decode(root, &instance); w.Err() != nil {
+		return nil, w.Err()
 	}
-	all, w := &instance.Workflow, newWorkflow(r.name)
-	var err error
-	switch {
-	case all.Specification.Tasks != nil:
-		err = w.addSpecification(all.Specification, all.Execution)
-	case all.Tasks != nil || all.Jobs != nil:
-		err = w.addOldTasks(append(all.Tasks, all.Jobs...))
-	default:
-		err = fault.At(root.Member("workflow").Place(), "the workflow has no tasks where WfFormat 1.3 to 1.5 keep them")
+	all := &instance.Workflow
+	lists := []tree.Node{all.Specification.Tasks, all.Tasks, all.Jobs}
+	at := slices.IndexFunc(lists, func(n tree.Node) bool { return n.Kind == tree.List })
+	if at < 0 {
+		return nil, fault.At(root.Member("workflow").Place(), "the workflow has no list of tasks where WfFormat 1.0 to 1.6 keep it")
 	}
-	if err != nil {
+	tasks := lists[at]
+	w.workflow = newWorkflow(r.name, func(task int32) fault.Place { return tasks.Get(strconv.Itoa(int(task))).Place() })
+	if version, _ := strconv.ParseFloat(instance.Version, 64); version > 1.6 { // one that is no number says nothing
+		w.say("WfFormat " + instance.Version + " was read as 1.6")
+	}
+	if at == 0 {
+		w.readSpecification(all.Specification, all.Execution)
+	} else {
+		w.readOldTasks(tasks)
+	}
+	if err := cmp.Or(w.Err(), w.checkTimed()); err != nil {
 		return nil, err
 	}
+	machines := w.machines(append(all.Machines, all.Execution.Machines...))
 	doc, err := w.document("WfFormat")
-	if err != nil {
-		return nil, err
-	}
-	var machines []scenario.Resource
-	for _, m := range append(all.Machines, all.Execution.Machines...) {
-		if cores := cmp.Or(m.CPU.Cores, m.CPU.OldCores); cores > 0 {
-			machines = append(machines, cluster(m.Name, cores))
-		}
-	}
-	if len(machines) > 0 {
+	if err == nil && len(machines) > 0 {
 		doc.imply(machines...)
 	}
-	return doc, nil
+	return doc, err
 }
 
-// addOldTasks adds tasks of version 1.4 or earlier, which refer to each other by name or, in some files, by id.
-func (w *workflow) addOldTasks(tasks []wfTask) error {
-	names := map[string]int{}
-	for _, t := range tasks {
-		names[t.Name]++
-	}
-	idOf := map[string]string{}
-	for i := range tasks {
-		t := &tasks[i]
-		if t.Name != "" && (names[t.Name] == 1 || t.ID == "") {
-			idOf[t.ID], t.ID = t.Name, t.Name
-		}
-	}
-	for i := range tasks {
-		t := &tasks[i]
-		for _, references := range [][]string{t.Parents, t.Children} {
-			for k, name := range references {
-				if names[name] == 0 {
-					references[k] = cmp.Or(idOf[name], name)
-				}
+// each decodes the items of a list in turn, and stops at the first problem.
+func each[T any](w *wfReader, key string, list tree.Node, visit func(item *T) error) {
+	var item, blank T
+	w.Under(key, func() {
+		w.Items(list, func(n tree.Node) {
+			if w.Err() != nil {
+				return
 			}
-		}
-		s := step{Task: scenario.Task{Kind: t.Category}}
-		for _, f := range t.Files {
-			file := w.dataFile(f.Path+cmp.Or(f.Name, f.ID), cmp.Or(f.Size, f.OldSize))
-			if f.Link == "output" {
-				s.writes = append(s.writes, file)
-			} else {
-				s.reads = append(s.reads, file)
+			item = blank
+			if w.Decode(n, &item); w.Err() != nil {
+				return
 			}
+			if err := cmp.Or(visit(&item), w.checkRoom()); err != nil {
+				w.Add(n, err)
+			}
+		})
+	})
+}
+
+// eachName visits the texts in a list.
+func (w *wfReader) eachName(list tree.Node, visit func(name string)) {
+	w.Under(list.Key, func() {
+		w.Items(list, func(n tree.Node) {
+			if err := w.checkRoom(); err != nil {
+				w.Add(n, err)
+			} else if n.IsScalar() || w.Expect(n, tree.String) {
+				visit(n.Text)
+			}
+		})
+	})
+}
+
+// readSpecification reads version 1.5 or later.
+func (w *wfReader) readSpecification(specification, execution wfLists) {
+	each(w, "workflow.specification.files", specification.Files, func(f *wfFile) error {
+		file := w.files.number(f.ID)
+		if f.Size.Given && w.sized(file, f.Size.Value) != w.files.values[file] {
+			w.add("files listed again with another size, which keep their first")
 		}
-		if err := w.addWfTask(s, t, t); err != nil {
-			return err
+		return nil
+	})
+	each(w, "workflow.specification.tasks", specification.Tasks, func(t *wfTask) error {
+		name := w.names.number(t.ID)
+		task := w.addWfTask(t, name)
+		w.eachName(t.Inputs, func(file string) { w.uses = append(w.uses, use{task, w.files.number(file), noSize, false}) })
+		w.eachName(t.Outputs, func(file string) { w.uses = append(w.uses, use{task, w.files.number(file), noSize, true}) })
+		return w.identify(task, name)
+	})
+	hasRun := make([]bool, w.tasks.Len)
+	each(w, "workflow.execution.tasks", execution.Tasks, func(t *wfTask) error {
+		switch task := w.names.values[w.names.number(t.ID)]; {
+		case task == unknown:
+			w.add("runs left out, being of no task of the specification")
+		case hasRun[task]:
+			return fault.New(fault.Input, "task %q has run already, so its run time is ambiguous", t.ID)
+		default:
+			hasRun[task] = true
+			w.setRun(task, t)
+		}
+		return nil
+	})
+}
+
+// readOldTasks reads version 1.4 or earlier. Its tasks refer to each other by name or, in some files, by id.
+func (w *wfReader) readOldTasks(tasks tree.Node) {
+	type names struct{ name, id int32 }
+	var all []names
+	var bearers scenario.Column[int32] // of each name
+	blank := w.names.number("")
+	each(w, "workflow."+tasks.Key, tasks, func(t *wfTask) error {
+		if t.Name == "" && t.ID == "" {
+			return fault.New(fault.Input, "a task needs a name")
+		}
+		n := names{w.names.number(cmp.Or(t.Name, t.ID)), w.names.number(t.ID)}
+		all = append(all, n)
+		bearers.Set(int(n.name), bearers.At(int(n.name))+1)
+		w.readOldFiles(w.addWfTask(t, itself), t.Files)
+		return nil
+	})
+	for task, n := range all {
+		if bearers[n.name] > 1 && n.id != blank {
+			n.name = n.id
+		}
+		if err := w.identify(int32(task), n.name); err != nil {
+			w.Add(tasks, err)
+			return
+		}
+		if bearers.At(int(n.id)) == 0 && n.id != blank {
+			w.names.values[n.id] = int32(task)
+		}
+		all[task].name = n.name
+	}
+	for i := range w.edges {
+		e := &w.edges[i]
+		if e.child == itself {
+			e.child = all[e.spot].name
+		} else {
+			e.parent = all[e.spot].name
+		}
+	}
+}
+
+// itself stands in an edge for the task that declares it, until that has an id.
+const itself = -2
+
+func (w *wfReader) readOldFiles(task int32, files tree.Node) {
+	if files.Kind == tree.Null {
+		return
+	}
+	each(w, "files", files, func(f *wfFile) error {
+		name := f.Path + cmp.Or(f.Name, f.ID)
+		if name == "" || f.Link == "" {
+			return fault.New(fault.Input, "a file needs a name, and a link that is input or output")
+		}
+		u := use{task, w.files.number(name), noSize, f.Link == "output"}
+		if size := cmp.Or(f.Size, f.OldSize); size.Given {
+			u.size = w.sized(u.file, size.Value)
+		}
+		if f.OldSize.Given && !f.Size.Given {
+			w.say("file sizes were read as bytes, as WfCommons' tools do, though old schemas say KB")
+		}
+		w.uses = append(w.uses, u)
+		return nil
+	})
+}
+
+// addWfTask adds a task with its edges, and returns its position.
+func (w *wfReader) addWfTask(t *wfTask, name int32) int32 {
+	task := w.addTask(int32(w.tasks.Len))
+	program, _, numbered := strings.Cut(t.Name, "_ID")
+	if numbered || name != itself {
+		t.Category = cmp.Or(t.Category, program)
+	}
+	w.setKind(task, t.Category)
+	w.setRun(task, t)
+	w.eachName(t.Parents, func(parent string) { w.edges = append(w.edges, edge{w.names.number(parent), name, task}) })
+	w.eachName(t.Children, func(child string) { w.edges = append(w.edges, edge{name, w.names.number(child), task}) })
+	return task
+}
+
+// setRun takes what was recorded of a task's run.
+func (w *wfReader) setRun(task int32, run *wfTask) {
+	if seconds := cmp.Or(run.Seconds, run.OldSeconds); seconds.Given {
+		w.setRunTime(task, seconds.Value)
+		w.timed.Set(int(task), true)
+	}
+	w.setCores(task, cmp.Or(run.Cores, run.OldCores))
+	if p := run.Priority; p.Given {
+		whole := max(math.MinInt32, min(math.Round(p.Value), math.MaxInt32))
+		if whole != p.Value {
+			w.add("priorities rounded")
+		}
+		w.tasks.Priority.Set(int(task), scenario.Some(int(whole)))
+	}
+}
+
+func (w *wfReader) checkTimed() error {
+	for task := range w.tasks.Len {
+		if !w.timed.At(task) {
+			return fault.At(w.locate(int32(task)), "task %q has no runtimeInSeconds, so it cannot be simulated", w.tasks.Name(task))
 		}
 	}
 	return nil
 }
 
-// addSpecification adds tasks of version 1.5.
-func (w *workflow) addSpecification(specification, execution wfLists) error {
-	files, runs := map[string]dataFile{}, map[string]*wfTask{}
-	for _, f := range specification.Files {
-		files[f.ID] = w.dataFile(f.ID, f.Size)
-	}
-	for i := range execution.Tasks {
-		runs[execution.Tasks[i].ID] = &execution.Tasks[i]
-	}
-	find := func(names []string) (found []dataFile) {
-		for _, name := range names {
-			if _, listed := files[name]; !listed {
-				w.add("files with no size, read as 0")
-			}
-			found = append(found, dataFile{name, files[name].size})
-		}
-		return found
-	}
-	for i := range specification.Tasks {
-		t := &specification.Tasks[i]
-		kind, _, _ := strings.Cut(t.Name, "_ID")
-		s := step{Task: scenario.Task{Kind: kind}, reads: find(t.Inputs), writes: find(t.Outputs)}
-		if err := w.addWfTask(s, t, cmp.Or(runs[t.ID], t)); err != nil {
-			return err
+func (w *wfReader) machines(listed []wfMachine) (resources []scenario.Resource) {
+	for _, m := range listed {
+		if cores := cmp.Or(m.CPU.Cores, m.CPU.OldCores); cores > 0 {
+			resources = append(resources, cluster(m.Name, cores))
+		} else {
+			w.add("machines left out, since their cores are not given")
 		}
 	}
-	return nil
-}
-
-// addWfTask completes a step from a task and the record of its run.
-func (w *workflow) addWfTask(s step, t, run *wfTask) error {
-	s.ID, s.place = t.ID, t.node.Place
-	seconds := cmp.Or(run.Seconds, run.OldSeconds)
-	switch {
-	case t.ID == "":
-		return fault.At(s.place(), "a task needs an id")
-	case !seconds.Given:
-		return fault.At(s.place(), "task %q has no runtimeInSeconds, so it cannot be simulated", t.ID)
-	}
-	s.Length = w.length(seconds.Value)
-	cores := cmp.Or(run.Cores, run.OldCores)
-	if cores != math.Ceil(cores) {
-		w.add("numbers of cores rounded up")
-	}
-	s.Cores = int(small(math.Ceil(cores)))
-	if run.Priority.Given {
-		s.Priority = scenario.Some(int(max(math.MinInt32, min(run.Priority.Value, math.MaxInt32))))
-	}
-	for _, parent := range t.Parents {
-		w.edges = append(w.edges, edge{parent, t.ID, s.place})
-	}
-	for _, child := range t.Children {
-		w.edges = append(w.edges, edge{t.ID, child, s.place})
-	}
-	return w.addStep(s)
+	return resources
 }

@@ -1,8 +1,7 @@
 package formats
 
 import (
-	"cmp"
-	"maps"
+	"math"
 	"slices"
 
 	"schedlab/fault"
@@ -10,82 +9,119 @@ import (
 	"schedlab/scenario"
 )
 
-// workflow is steps that read and write files, as DAX and WfFormat describe them.
+// workflow is tasks that read and write files, as DAX and WfFormat describe them.
+// Tasks and files may be named before they are described, so names become numbers
+// as they come, and are looked up at the end.
 type workflow struct {
-	file  string
-	steps []step
-	ids   map[string]int32
+	file   string
+	tasks  scenario.Tasks
+	spots  []int32                      // where each task was written
+	locate func(spot int32) fault.Place // what a spot means in this format
+
+	names catalogue[int32]   // a task's position, or unknown
+	files catalogue[float64] // a file's size, or noSize
+	kinds catalogue[struct{}]
 	edges []edge
+	uses  []use // in order of task
 	tally
 }
 
-type step struct {
-	scenario.Task
-	reads, writes []dataFile
-	place         func() fault.Place
+const (
+	unknown = -1
+	noSize  = -1.0
+)
+
+// edge is a declared dependency, between the numbers of two names.
+type edge struct{ parent, child, spot int32 }
+
+// use is a task's reading or writing of a file.
+type use struct {
+	task, file int32
+	size       float64 // or noSize, for the file's
+	writes     bool
 }
 
-type dataFile struct {
-	name string
-	size float64
+func newWorkflow(file string, locate func(spot int32) fault.Place) *workflow {
+	return &workflow{file: file, locate: locate, names: catalogue[int32]{blank: unknown}, files: catalogue[float64]{blank: noSize}}
 }
 
-// edge is a declared dependency.
-type edge struct {
-	parent, child string
-	place         func() fault.Place
+// addTask adds a task, and returns its position.
+func (w *workflow) addTask(spot int32) int32 {
+	w.tasks.Len++
+	w.spots = append(w.spots, spot)
+	return int32(w.tasks.Len - 1)
 }
 
-func newWorkflow(file string) *workflow { return &workflow{file: file, ids: map[string]int32{}} }
-
-func (w *workflow) addStep(s step) error {
-	if _, taken := w.ids[s.ID]; taken {
-		return fault.At(s.place(), "the id %q is repeated", s.ID)
+// identify gives a task its id.
+func (w *workflow) identify(task, name int32) error {
+	switch id := w.names.names[name]; {
+	case id == "":
+		return fault.At(w.locate(w.spots[task]), "a task needs an id")
+	case w.names.values[name] != unknown:
+		return fault.At(w.locate(w.spots[task]), "the id %q is repeated", id)
 	}
-	if len(w.steps) == scenario.MaxTasks {
-		return tooMany(w.file, scenario.MaxTasks, "tasks")
-	}
-	w.ids[s.ID] = int32(len(w.steps))
-	w.steps = append(w.steps, s)
+	w.names.values[name] = task
+	w.tasks.ID.Set(int(task), w.names.names[name])
 	return nil
 }
 
-// length returns the work of a run time in seconds.
-func (w *workflow) length(seconds float64) float64 {
+func (w *workflow) setKind(task int32, kind string) {
+	w.tasks.Kind.Set(int(task), w.kinds.names[w.kinds.number(kind)])
+}
+
+func (w *workflow) setRunTime(task int32, seconds float64) {
 	if seconds < 0 {
 		w.add("negative run times read as 0")
 	}
-	return max(seconds, 0) * ReferenceSpeed
+	w.tasks.Length.Set(int(task), max(seconds, 0)*ReferenceSpeed)
 }
 
-func (w *workflow) dataFile(name string, size float64) dataFile {
+func (w *workflow) setCores(task int32, cores float64) {
+	if cores != math.Ceil(cores) {
+		w.add("numbers of cores rounded up")
+	}
+	if cores > 0 {
+		w.tasks.Cores.Set(int(task), small(math.Ceil(cores)))
+	}
+}
+
+// sized records a size that a file is given, and returns it as it is read.
+func (w *workflow) sized(file int32, size float64) float64 {
 	if size < 0 {
 		w.add("negative file sizes read as 0")
 	}
-	return dataFile{name, max(size, 0)}
+	if size = max(size, 0); w.files.values[file] == noSize {
+		w.files.values[file] = size
+	}
+	return size
 }
 
-// link is an edge between two positions.
-type link struct{ parent, child int32 }
+// checkRoom refuses a workflow that has grown past a limit.
+func (w *workflow) checkRoom() error {
+	switch {
+	case max(w.tasks.Len, len(w.names.names)/2) > scenario.MaxTasks:
+		return tooMany(w.file, scenario.MaxTasks, "tasks")
+	case len(w.files.names) > scenario.MaxTasks:
+		return tooMany(w.file, scenario.MaxTasks, "files")
+	case len(w.edges)+len(w.uses) > scenario.MaxEdges:
+		return tooMany(w.file, scenario.MaxEdges, "dependencies and uses of files")
+	}
+	return nil
+}
 
-// document turns files into bytes: those that a parent writes and its child
-// reads travel on their edge, and the others come from the user or go back.
+// document returns the workflow as an application.
 func (w *workflow) document(format string) (*Document, error) {
-	slots, err := w.connect()
+	parents, err := w.connect()
 	if err != nil {
 		return nil, err
 	}
-	w.routeFiles(slots)
+	w.routeFiles(parents)
 	doc := workload(format)
-	places := make([]func() fault.Place, len(w.steps))
-	for i, s := range w.steps {
-		doc.Scenario.Application.Tasks.Append(s.Task)
-		places[i] = s.place
-	}
-	file := w.file
+	doc.Scenario.Application.Tasks = w.tasks
+	file, spots, locate := w.file, w.spots, w.locate // all that the document keeps of w
 	doc.tasksAt = func(path tree.Path) fault.Place {
-		if i := position(path); i >= 0 && i < len(places) {
-			return places[i]()
+		if i := position(path); i >= 0 && i < len(spots) {
+			return locate(spots[i])
 		}
 		return fault.Place{File: file}
 	}
@@ -93,85 +129,49 @@ func (w *workflow) document(format string) (*Document, error) {
 	return doc, nil
 }
 
-// connect gives each step its distinct parents, and returns each link's position among them.
-func (w *workflow) connect() (map[link]int, error) {
-	slots := make(map[link]int, len(w.edges))
-	for _, e := range w.edges {
-		for _, id := range []string{e.child, e.parent} {
-			if _, known := w.ids[id]; !known {
-				return nil, fault.At(e.place(), "%s", fault.Unknown("task", id, slices.Sorted(maps.Keys(w.ids))))
+// connect gives each task its distinct parents, and returns them by position too.
+func (w *workflow) connect() (parents [][]edge, err error) {
+	for i := range w.edges {
+		e := &w.edges[i]
+		for _, end := range [...]*int32{&e.child, &e.parent} {
+			if w.names.values[*end] == unknown {
+				return nil, fault.At(w.locate(e.spot), "%s", fault.Unknown("task", w.names.names[*end], w.tasks.ID))
 			}
-		}
-		l := link{w.ids[e.parent], w.ids[e.child]}
-		if _, repeated := slots[l]; !repeated {
-			child := &w.steps[l.child]
-			slots[l] = len(child.After)
-			child.After = append(child.After, scenario.Dependency{Task: w.steps[l.parent].ID})
+			*end = w.names.values[*end]
 		}
 	}
-	return slots, nil
+	parents = groupBy(w.edges, w.tasks.Len, func(e edge) int32 { return e.child })
+	lastChild := slices.Repeat([]int32{unknown}, w.tasks.Len)
+	all := make([]scenario.Dependency, 0, len(w.edges))
+	for child := range parents {
+		parents[child] = slices.DeleteFunc(parents[child], func(e edge) bool {
+			repeated := lastChild[e.parent] == e.child
+			lastChild[e.parent] = e.child
+			return repeated
+		})
+		first := len(all)
+		for _, e := range parents[child] {
+			all = append(all, scenario.Dependency{Task: w.tasks.ID[e.parent]})
+		}
+		if len(all) > first {
+			w.tasks.After.Set(child, slices.Clip(all[first:]))
+		}
+	}
+	return parents, nil
 }
 
-// written is a file as one step writes it.
-type written struct {
-	name string
-	step int32
-}
-
-func (w *workflow) routeFiles(slots map[link]int) {
-	sizes, writers := map[written]float64{}, map[string][]int32{}
-	for i := range w.steps {
-		s := &w.steps[i]
-		s.reads, s.writes = distinct(s.reads), distinct(s.writes)
-		for _, f := range s.writes {
-			sizes[written{f.name, int32(i)}], writers[f.name] = f.size, append(writers[f.name], int32(i))
-		}
+// groupBy sorts items into n groups, in which they keep their order.
+func groupBy[T any](items []T, n int, groupOf func(T) int32) [][]T {
+	counts, groups := make([]int32, n), make([][]T, n)
+	for _, item := range items {
+		counts[groupOf(item)]++
 	}
-	read := map[string]bool{}
-	for i := range w.steps {
-		s := &w.steps[i]
-		for _, f := range s.reads {
-			read[f.name] = true
-			fromParent := false
-			for _, parent := range w.candidates(s, writers[f.name]) {
-				slot, isParent := slots[link{parent, int32(i)}]
-				if size, writes := sizes[written{f.name, parent}]; isParent && writes {
-					s.After[slot].Bytes += size
-					fromParent = true
-				}
-			}
-			if !fromParent {
-				s.Input += f.size
-			}
-			if !fromParent && len(writers[f.name]) > 0 {
-				w.add("inputs taken from the user, since the task that writes them is not a declared parent")
-			}
-		}
+	room := make([]T, len(items))
+	for i, count := range counts {
+		groups[i], room = room[:0:count], room[count:]
 	}
-	for i := range w.steps {
-		for _, f := range w.steps[i].writes {
-			if !read[f.name] {
-				w.steps[i].Output += f.size
-			}
-		}
+	for _, item := range items {
+		groups[groupOf(item)] = append(groups[groupOf(item)], item)
 	}
-}
-
-// candidates returns the shorter of a file's writers and its reader's parents:
-// either may be all the steps.
-func (w *workflow) candidates(reader *step, writers []int32) []int32 {
-	if len(writers) <= len(reader.After) {
-		return writers
-	}
-	parents := make([]int32, len(reader.After))
-	for i, d := range reader.After {
-		parents[i] = w.ids[d.Task]
-	}
-	return parents
-}
-
-// distinct keeps the first file of each name.
-func distinct(files []dataFile) []dataFile {
-	slices.SortStableFunc(files, func(a, b dataFile) int { return cmp.Compare(a.name, b.name) })
-	return slices.CompactFunc(files, func(a, b dataFile) bool { return a.name == b.name })
+	return groups
 }

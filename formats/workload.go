@@ -3,9 +3,7 @@ package formats
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"unsafe"
 
 	"schedlab/fault"
 	"schedlab/formats/tree"
@@ -48,39 +46,9 @@ func tooMany(file string, limit int, things string) error {
 	return fault.New(fault.Limit, "%s holds more than the limit of %d %s", cmp.Or(file, "this"), limit, things)
 }
 
-// tally counts what a reader skipped or changed, by its description.
-type tally struct {
-	whats  []string
-	counts []int
-}
-
-func (t *tally) add(what string) {
-	i := slices.Index(t.whats, what)
-	if i < 0 {
-		i, t.whats, t.counts = len(t.whats), append(t.whats, what), append(t.counts, 0)
-	}
-	t.counts[i]++
-}
-
-// notes words the counts, in order of first occurrence.
-func (t *tally) notes() []string {
-	notes := make([]string, len(t.whats))
-	for i, what := range t.whats {
-		notes[i] = fmt.Sprintf("%s: %d", what, t.counts[i])
-	}
-	return notes
-}
-
-// warn gives a file its one warning, if there is anything to note.
-func (d *Document) warn(file string, notes []string) {
-	if len(notes) > 0 {
-		d.Warnings = append(d.Warnings, fault.Problem{Place: fault.Place{File: file}, Message: strings.Join(notes, "; ")}.String())
-	}
-}
-
 // appendNumbers appends the numbers of a line that has spaces between them.
 func appendNumbers(numbers []float64, line []byte) ([]float64, error) {
-	text := unsafe.String(unsafe.SliceData(line), len(line)) //nolint:gosec // not kept; saves a copy of every line
+	text := view(line)
 	for {
 		start := 0
 		for start < len(text) && text[start] <= ' ' {

@@ -2,8 +2,12 @@ package formats_test
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"schedlab/formats"
 	"schedlab/scenario"
@@ -81,12 +85,80 @@ func TestWorkflows(t *testing.T) {
 			{ID: "a", Kind: "split", Length: 2000, Input: 10},
 			{ID: "b", Kind: "join", Output: 30, After: []scenario.Dependency{{Task: "a", Bytes: 20}}},
 		})
-		equal(t, doc.Warnings, []string{"in: negative run times read as 0: 1"})
+		mentions(t, doc.Warnings[0], "negative run times read as 0: 1")
+		equal(t, strings.Contains(doc.Warnings[0], ";"), text == oldWfFormat) // its sizes have no clear unit
 	}
 	equal(t, read(t, newWfFormat, nil).Scenario.Testbed.Resources, []scenario.Resource{{Name: "m", Machines: cores(4)}})
 	if _, err := read(t, dax, nil).Resolve(); err == nil || !strings.Contains(err.Error(), "brings no testbed") {
 		t.Errorf("a workflow with no testbed gave %v", err)
 	}
+}
+
+func TestDAXOfVersion3(t *testing.T) {
+	doc := read(t, `<?xml version="1.0" encoding="ISO-8859-1"?><?note to self?>
+<p:adag xmlns:p="http://pegasus.isi.edu/schema/DAX" version="3.6">
+  <file name="in"><metadata key="size">10</metadata><pfn url="file:///in"/></file>
+  <executable name="a&amp;b"><profile namespace="pegasus" key="runtime"><![CDATA[3]]></profile></executable>
+  <p:job id="a" name="a&amp;b"><argument>-i <file name="ghost"/></argument>
+    <profile namespace="pegasus" key="cores">4</profile><stdin name="in"/><stdout name="mid"/></p:job>
+  <job id="b" name="caf`+"\xe9"+`" runtime='1'><profile namespace="env" key="HOME">/</profile>
+    <uses name="mid" link="inout"><metadata key="size">2 kB</metadata></uses><uses name="log" link="output"/></job>
+  <!-- <job id="c"/> --><Job id="d"/>
+  <child ref="b"><parent ref="a"/></child>
+</p:adag>`, nil)
+	equal(t, rows(doc), []scenario.Task{
+		{ID: "a", Kind: "a&b", Length: 3000, Cores: 4, Input: 10},
+		{ID: "b", Kind: "café", Length: 1000, After: []scenario.Dependency{{Task: "a", Bytes: 2000}}},
+	})
+	equal(t, doc.Warnings, []string{"in: profiles and metadata left out: 1; <Job> elements left out: 1; files with no size, read as 0: 1"})
+}
+
+// The reader takes short cuts for files with many writers and tasks with many parents.
+func TestFilesBecomeBytesAsTheirDefinitionSays(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		const tasks, files = 6, 4
+		var reads, writes [tasks][files]bool
+		var text strings.Builder
+		want := make([]scenario.Task, tasks)
+		sizeAt := func(task, file int) float64 { return float64(1 + task + 10*file) }
+		for i := range tasks {
+			fmt.Fprintf(&text, `<job id="%d" runtime="0">`, i)
+			for _, f := range rapid.SliceOfN(rapid.IntRange(0, 2*files-1), 0, 6).Draw(r, "uses") {
+				link, used := "input", &reads
+				if f >= files {
+					link, used = "output", &writes
+				}
+				used[i][f%files] = true
+				fmt.Fprintf(&text, `<uses file="%d" link="%s" size="%v"/>`, f%files, link, sizeAt(i, f%files))
+			}
+			fmt.Fprintf(&text, `</job><child ref="%d">`, i)
+			for _, parent := range rapid.SliceOfNDistinct(rapid.IntRange(0, tasks-1), 0, 4, rapid.ID).Draw(r, "parents") {
+				fmt.Fprintf(&text, `<parent ref="%d"/>`, parent)
+				want[i].After = append(want[i].After, scenario.Dependency{Task: fmt.Sprint(parent)})
+			}
+			text.WriteString("</child>")
+		}
+		for i := range want {
+			want[i].ID = fmt.Sprint(i)
+			for f := range files {
+				fromUser := reads[i][f]
+				for k, edge := range want[i].After {
+					if parent := int(edge.Task[0] - '0'); reads[i][f] && writes[parent][f] {
+						want[i].After[k].Bytes, fromUser = edge.Bytes+sizeAt(parent, f), false
+					}
+				}
+				if fromUser {
+					want[i].Input += sizeAt(i, f)
+				}
+				if writes[i][f] && !slices.ContainsFunc(reads[:], func(by [files]bool) bool { return by[f] }) {
+					want[i].Output += sizeAt(i, f)
+				}
+			}
+		}
+		if got := rows(read(t, "<adag>"+text.String()+"</adag>", nil)); !reflect.DeepEqual(got, want) {
+			r.Fatalf("got  %+v\nwant %+v", got, want)
+		}
+	})
 }
 
 func TestBatsim(t *testing.T) {
@@ -97,6 +169,9 @@ func TestBatsim(t *testing.T) {
 		{ID: "x", Submit: 2, Cores: 4, Kind: "both", Length: 3 * (10000 + 2)},
 	})
 	mentions(t, doc.Warnings[0], "walltime: 1", "left out: 1", "jobs skipped", `"queue"`)
+	early := read(t, strings.Replace(batsim, `"repeat"`, `"ret": 1, "nb"`, 1), nil)
+	equal(t, rows(early), rows(doc))
+	mentions(t, early.Warnings[0], "returns a failure: 1")
 }
 
 func TestSimGrid(t *testing.T) {
@@ -106,6 +181,21 @@ func TestSimGrid(t *testing.T) {
 		{Name: "c", Bandwidth: 1e9, Latency: 50e-6, Machines: []scenario.Machine{{Count: 5, Cores: 1, Speed: 1000}}},
 	})
 	mentions(t, doc.Warnings[0], "routes left out: 1")
+
+	doc = read(t, `<platform version="4.1"><zone id="z" routing="Vivaldi">
+  <peer id="p" speed="1Gf" bw_in="2kBps" bw_out="1kBps" lat="1m" coordinates="1 2 3"/>
+  <cluster id="c" radical="10-20;2" core="2" speed="2Gf,1Gf" pstate="1" bw="1Mbps" bb_bw="2Mbps" lat="1s" bb_lat="2s" topology="TORUS">
+    <prop id="wattage_per_state" value="100:120:200, 90:100:150"/></cluster>
+  <host id="off" speed="1f" state="OFF"/><mount/>
+</zone></platform>`, nil)
+	equal(t, doc.Scenario.Testbed.Resources, []scenario.Resource{
+		{Name: "p", Bandwidth: 8000, Latency: 60, Machines: []scenario.Machine{{Count: 1, Cores: 1, Speed: 1000}}},
+		{
+			Name: "c", Bandwidth: 1e6, Latency: 3, Machines: []scenario.Machine{{Count: 12, Cores: 2, Speed: 1000, IdlePower: 45, BusyPower: 75}},
+			Attributes: map[string]string{"wattage_per_state": "100:120:200, 90:100:150"},
+		},
+	})
+	mentions(t, doc.Warnings[0], "lesser of their two", "coordinates", "topologies", "are off", "<mount>")
 }
 
 func TestWorkloadRefusals(t *testing.T) {
@@ -125,6 +215,23 @@ func TestWorkloadRefusals(t *testing.T) {
 		{change(dax, `<parent ref="a"/>`, `<parent ref="b"/>`), "in:4", "cycle"},
 		{change(dax, `id="b"`, `id="a"`), "in:4", "repeated"},
 		{change(dax, ` runtime="2"`, ""), "in:3", "no runtime"},
+		{change(dax, `runtime="2"`, `runtime="2" runtime="3"`), "in:3", "repeated"},
+		{change(dax, `runtime="2"`, `runtime=2`), "in:3", "quotes"},
+		{change(dax, `runtime="2"`, `runtime="2`), "in:3", "quote"},
+		{change(dax, `runtime="2"`, `runtime="2,5"`), "in:3", "not a number"},
+		{change(dax, `</job>`, ""), "in:7", "</adag> does not close"},
+		{change(dax, `namespace="pegasus"`, `namespace="env"`), "in:4", "no runtime"},
+		{change(dax, `<child`, `<adag/><child`), "in:6", "within another"},
+		{change(change(dax, "ISO-8859-1", "UTF-8"), "join", "\xe9"), "in:4", "UTF-8"},
+		{dax + "<adag/>", "in:7", "after the end"},
+		{change(oldWfFormat, `"link": "input", `, ""), "in:2", "link"},
+		{change(newWfFormat, `"id": "b", "runtime`, `"id": "a", "runtime`), "in:5", "ambiguous"},
+		{change(batsim, `"cpu": 8e6, "com": 5`, `"flops": 8e6`), "in:3", "neither cpu nor com"},
+		{change(batsim, `_homogeneous_total", "cpu": 8e6`, `", "cpu": [1, 2]`), "in:3", "written for 2"},
+		{change(batsim, `_total"`, `", "generation_strategy": "halves"`), "in:3", "halves"},
+		{change(simgrid, `"1e9"`, `"1,5Gf"`), "in:5", "ambiguous"},
+		{change(simgrid, "125MBps", "1,25GBps"), "in:5", "ambiguous"},
+		{change(simgrid, "125MBps", "0Bps"), "in:5", "positive"},
 		{"<html></html>", "in:1", "<html>"},
 		{change(oldWfFormat, `["1"]`, `["9"]`), "in:3", `"9"`},
 		{change(newWfFormat, `"id": "b", "runtime`, `"id": "c", "runtime`), "in:3", "no runtime"},

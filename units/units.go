@@ -99,7 +99,7 @@ func Lookup(name string, q Quantity) (Unit, error) {
 	switch {
 	case len(alike) > 1:
 		return One, fmt.Errorf("the unit %q is ambiguous: write %s or %s", name, alike[0].names[0], alike[1].names[0])
-	case len(alike) == 1 && q == Bytes && len(name) == 2 && name[0] < 'a' && name[1] == 'b':
+	case len(alike) == 1 && q == Bytes && strings.HasSuffix(name, "b") && name != strings.ToLower(name):
 		return One, fmt.Errorf("the unit %q is ambiguous: it means bits, so write %s for bytes", name, alike[0].names[0])
 	case len(alike) == 1:
 		return alike[0].Unit, nil

@@ -9,16 +9,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"math"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 
 	"schedlab/experiment"
 	"schedlab/experiment/metrics"
 	"schedlab/fault"
+	"schedlab/formats"
+	"schedlab/formats/tree"
 )
 
 // Format is the version of the bundles that this program writes, and the newest that it reads.
@@ -29,6 +31,10 @@ const (
 	textName     = "experiment"
 	maxManifest  = 1 << 30
 )
+
+// A bundle may unpack to formats.MaxSwelling times its size, or else to this, since
+// the results of a million alike runs pack to next to nothing.
+const freeSwelling = 512 << 20
 
 // Bundle is an experiment with its results, as it travels between machines.
 type Bundle struct {
@@ -104,6 +110,13 @@ func Read(data []byte) (*Bundle, error) {
 	if err != nil {
 		return nil, damaged("%v", err)
 	}
+	unpacked := 0.0
+	for _, entry := range archive.File {
+		unpacked += float64(entry.UncompressedSize64)
+	}
+	if unpacked > max(freeSwelling, formats.MaxSwelling*float64(len(data))) {
+		return nil, fault.New(fault.Limit, "the bundle unpacks to more than the limit of %d times its size", formats.MaxSwelling)
+	}
 	m, err := readManifest(archive)
 	if err != nil {
 		return nil, err
@@ -124,19 +137,20 @@ func damaged(format string, args ...any) error {
 
 // readEntry refuses an entry by its stated size, which package zip holds it to.
 func readEntry(archive *zip.Reader, name string, limit int) ([]byte, error) {
-	if info, err := fs.Stat(archive, name); err == nil && (info.Size() < 0 || info.Size() > int64(limit)) {
-		return nil, damaged("%s is larger than %d bytes", name, limit)
-	}
 	entry, err := archive.Open(name)
 	if err != nil {
 		return nil, damaged("%v", err)
 	}
 	defer entry.Close()
-	data, err := io.ReadAll(entry)
-	if err != nil {
+	info, err := entry.Stat()
+	if err != nil || info.Size() > int64(limit) {
+		return nil, damaged("%s is larger than %d bytes", name, limit)
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := data.ReadFrom(entry); err != nil {
 		return nil, damaged("%s: %v", name, err)
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
 func readManifest(archive *zip.Reader) (*manifest, error) {
@@ -144,15 +158,20 @@ func readManifest(archive *zip.Reader) (*manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	var m manifest
-	err = json.Unmarshal(listing, &m) // which goes on past a key whose type has changed
-	switch {
-	case m.Format > Format:
-		return nil, fault.New(fault.Input, "this bundle has format %d, and this schedlab reads up to %d: use a newer release", m.Format, Format)
-	case err != nil:
-		return nil, damaged("%s: %v", manifestName, err)
-	case m.Format < 1:
+	root, err := tree.Parse(manifestName, string(listing))
+	if err != nil {
+		return nil, damaged("%v", err)
+	}
+	switch format, _ := strconv.Atoi(root.Member("format").Text); { // first, since a newer format may change any other key
+	case format > Format:
+		return nil, fault.New(fault.Input, "this bundle has format %d, and this schedlab reads up to %d: use a newer release", format, Format)
+	case format < 1:
 		return nil, damaged("%s has no format", manifestName)
+	}
+	var m manifest
+	d := tree.Decoder{Lenient: true}
+	if d.Decode(root, &m); d.Err() != nil {
+		return nil, damaged("%v", d.Err())
 	}
 	return &m, nil
 }

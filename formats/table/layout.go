@@ -21,7 +21,11 @@ type Layout struct {
 	Aliases map[string]string // other headers for some keys, as words_in_lower_case
 	Needs   [][]string        // it has at least one key of each of these sets
 	Signs   []string          // keys that tell it from other layouts
+
+	MaxRows, MaxCells int
 }
+
+func (l *Layout) mostRows(columns int) int { return min(l.MaxRows, l.MaxCells/columns) }
 
 // attributePrefix marks a column as the user's own, whatever its name is near to.
 const attributePrefix = "attributes."

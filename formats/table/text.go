@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -78,6 +79,7 @@ func (x *Text) Open(name string, r io.Reader, size int64) (*Table, error) {
 	const sample = 500
 	t.learnMarks(topRows(x.top, x.separator, sample)[x.header+1:], x.separator)
 	t.ExpectedRows = int(size * int64(strings.Count(x.top, "\n")) / int64(len(x.top)) * 51 / 50) // rather too many than too few
+	t.ExpectedRows = min(t.ExpectedRows, int(size)/len(t.Columns), t.Layout.mostRows(len(t.Columns)))
 	return t, nil
 }
 
@@ -96,10 +98,8 @@ func (s *textSource) fetch(b *Block) error {
 	text, end := b.text, 0
 	for end == 0 {
 		if len(text) > MaxRow {
-			return &fault.Error{Kind: fault.Limit, Problems: []fault.Problem{{
-				Place:   fault.Place{File: s.name, Line: s.line},
-				Message: "the row is longer than the limit of 16 MiB, or a quote in it is not closed",
-			}}}
+			return fault.LimitAt(fault.Place{File: s.name, Line: s.line},
+				"the row is longer than the limit of %d MiB, or a quote in it is not closed", MaxRow>>20)
 		}
 		room := max(blockSize, len(text))
 		text = slices.Grow(text, room)
@@ -141,7 +141,7 @@ func (s *textSource) split(b *Block) error {
 	if strings.Contains(text, `"`) {
 		split = s.splitQuoted
 	}
-	if err := s.checkText(text, line); err != nil {
+	if err := cmp.Or(s.checkText(text, line), s.checkCells(text, line)); err != nil {
 		return err
 	}
 	if err := split(b, text, line); err != nil {
@@ -156,6 +156,29 @@ func (s *textSource) checkText(text string, line int) error {
 	}
 	at := strings.IndexAny(text, "\x00\ufffd")
 	return fault.At(fault.Place{File: s.name, Line: line + strings.Count(text[:at], "\n")}, "this line is not UTF-8 text: save the table as CSV UTF-8")
+}
+
+// checkCells refuses a row of so many cells that cutting it up would take many times its size.
+func (s *textSource) checkCells(text string, line int) error {
+	const mostCells = 16_384 // as in a spreadsheet, which may save all its empty columns
+	if len(text) <= 2*blockSize {
+		return nil
+	}
+	cells, quoted := 1, false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\n' && !quoted:
+			cells = 1
+		case c == s.separator && !quoted:
+			if cells++; cells > mostCells {
+				place := fault.Place{File: s.name, Line: line + strings.Count(text[:i], "\n")}
+				return fault.LimitAt(place, "the row has more than the limit of %d columns", MaxColumns)
+			}
+		}
+	}
+	return nil
 }
 
 // splitPlain splits rows that have no quotes, several times faster than package csv.

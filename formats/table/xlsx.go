@@ -1,10 +1,11 @@
 package table
 
 import (
-	"cmp"
+	"archive/zip"
+	"bytes"
+	"encoding/xml"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -12,25 +13,45 @@ import (
 	"schedlab/fault"
 )
 
-// MaxWorkbook is the most bytes of a workbook, once it is unpacked.
-const MaxWorkbook = 512 << 20
+// The limits of a workbook, once it is unpacked.
+const (
+	MaxWorkbook     = 512 << 20 // bytes
+	maxSwelling     = 200       // times its size, once past maxWorkbookPart
+	maxWorkbookPart = 8 << 20   // bytes that are parsed at once, as its styles are; larger sheets and texts are streamed
+)
 
 // ErrNoHeader says that no sheet of a workbook has the header of any layout.
 var ErrNoHeader = errors.New("no header")
 
+// workbook is an xlsx file, with what its library does not tell.
+type workbook struct {
+	*excelize.File
+	name      string
+	formatted bool            // some numbers are shown as dates or with words
+	unsaved   map[string]bool // cells of any sheet that have a formula and no result
+}
+
 // OpenWorkbook reads the header of the sheet that best fits one of the layouts.
-func OpenWorkbook(name string, r io.Reader, layouts []*Layout) (_ *Table, err error) {
+func OpenWorkbook(name string, data []byte, layouts []*Layout) (_ *Table, err error) {
 	defer refuseOnPanic(name, &err)
-	book, err := excelize.OpenReader(io.LimitReader(r, MaxWorkbook),
-		excelize.Options{UnzipSizeLimit: MaxWorkbook, UnzipXMLSizeLimit: MaxWorkbook})
-	if err != nil {
-		return nil, fault.At(fault.Place{File: name}, "not an xlsx workbook, or one that is cut off or unpacks to more than %d MiB: %v", MaxWorkbook>>20, err)
+	book := &workbook{name: name, unsaved: map[string]bool{}}
+	if err := book.survey(data); err != nil {
+		return nil, err
 	}
-	t, err := openSheet(name, book, layouts)
+	book.File, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxWorkbook, UnzipXMLSizeLimit: maxWorkbookPart})
+	if err != nil {
+		return nil, book.damaged(err)
+	}
+	book.formatted = book.hasOddFormats()
+	t, err := book.openSheet(layouts)
 	if err != nil {
 		return nil, errors.Join(err, book.Close())
 	}
 	return t, nil
+}
+
+func (w *workbook) damaged(err error) error {
+	return fault.At(fault.Place{File: w.name}, "not an xlsx workbook, or one that is cut off: %v", err)
 }
 
 // refuseOnPanic keeps a damaged workbook from ending the process, should the library trip over it.
@@ -40,17 +61,81 @@ func refuseOnPanic(name string, err *error) {
 	}
 }
 
-func openSheet(name string, book *excelize.File, layouts []*Layout) (*Table, error) {
+// survey checks the sizes of the workbook's parts, and looks at the top of each sheet.
+func (w *workbook) survey(data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return w.damaged(err)
+	}
+	room := uint64(min(max(maxWorkbookPart, maxSwelling*len(data)), MaxWorkbook))
+	for _, part := range archive.File {
+		size, name := part.UncompressedSize64, strings.ToLower(part.Name)
+		switch {
+		case size > room:
+			return fault.New(fault.Limit, "%s unpacks to more than the limit of %d MiB, or of %d times its size; save the table as CSV",
+				w.name, MaxWorkbook>>20, maxSwelling)
+		case strings.HasPrefix(name, "xl/worksheets/"):
+			w.findUnsaved(part)
+		case size > maxWorkbookPart && (strings.HasSuffix(name, "styles.xml") || strings.HasSuffix(name, "workbook.xml")):
+			return fault.New(fault.Limit, "%s: its part %s is larger than the limit of %d MiB", w.name, part.Name, maxWorkbookPart>>20)
+		}
+		room -= size
+	}
+	return nil
+}
+
+// findUnsaved finds the formulas that a script wrote and no spreadsheet worked out.
+// Those fill whole columns, so the top of a sheet shows them.
+func (w *workbook) findUnsaved(sheet *zip.File) {
+	const top = 256 << 10
+	text, err := sheet.Open()
+	if err != nil {
+		return // the library reports it
+	}
+	defer text.Close()
+	decoder := xml.NewDecoder(io.LimitReader(text, top))
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		var cell struct {
+			Name    string  `xml:"r,attr"`
+			Type    string  `xml:"t,attr"`
+			Formula *string `xml:"f"`
+			Result  *string `xml:"v"`
+		}
+		start, isStart := token.(xml.StartElement)
+		if !isStart || start.Name.Local != "c" || decoder.DecodeElement(&cell, &start) != nil || cell.Formula == nil {
+			continue
+		}
+		if cell.Result == nil || *cell.Result == "" && cell.Type != "str" { // empty text is a result
+			w.unsaved[cell.Name] = true
+		}
+	}
+}
+
+// hasOddFormats reports whether any style shows more of a number than its digits.
+func (w *workbook) hasOddFormats() bool {
+	if w.Styles == nil || w.Styles.CellXfs == nil {
+		return false
+	}
+	for _, style := range w.Styles.CellXfs.Xf {
+		// The built-in formats of plain numbers, percentages, amounts and text.
+		if id := style.NumFmtID; id != nil && *id > 11 && (*id < 37 || *id > 44) && *id != 48 && *id != 49 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *workbook) openSheet(layouts []*Layout) (*Table, error) {
 	var best guess
 	var chosen *sheet
-	sheets := book.GetSheetList()
-	for _, title := range sheets {
-		s := &sheet{file: name, book: book, title: title}
-		if visible, err := book.GetSheetVisible(title); err != nil || !visible || s.start() != nil {
+	titles := w.GetSheetList()
+	for _, title := range titles {
+		s := &sheet{book: w, title: title}
+		if visible, err := w.GetSheetVisible(title); err != nil || !visible || s.start() != nil {
 			continue // hidden, or a chart
 		}
 		top, err := s.top()
-		if err != nil {
+		if err = errors.Join(err, s.stop()); err != nil {
 			return nil, err
 		}
 		if g := findHeader(top, layouts); g.fit > best.fit {
@@ -61,117 +146,12 @@ func openSheet(name string, book *excelize.File, layouts []*Layout) (*Table, err
 		return nil, ErrNoHeader
 	}
 	t := &Table{Format: "xlsx", source: chosen}
-	if len(sheets) > 1 {
-		t.note("the sheet %q was read; other sheets skipped: %d", chosen.title, len(sheets)-1)
+	if len(titles) > 1 {
+		t.note("the sheet %q was read; other sheets skipped: %d", chosen.title, len(titles)-1)
 	}
-	if err := t.readHeader(name, best); err != nil {
+	if err := t.readHeader(w.name, best); err != nil {
 		return nil, err
 	}
 	t.learnMarks(best.rows[best.header+1:], 0)
 	return t, chosen.start()
 }
-
-// sheet yields the rows of a worksheet.
-type sheet struct {
-	file, title string
-	book        *excelize.File
-	rows        *excelize.Rows
-	shown       *excelize.Rows // the same rows as the spreadsheet shows them
-	line        int
-}
-
-// inspectedRows is how many rows are checked for dates and for formulas that
-// were never calculated. Both affect whole columns, and the check is slow.
-const inspectedRows = 200
-
-func (s *sheet) start() (err error) {
-	s.line = 0
-	if s.rows, err = s.book.Rows(s.title); err == nil {
-		s.shown, err = s.book.Rows(s.title)
-	}
-	return err
-}
-
-// next returns the cells of the next row, or io.EOF.
-func (s *sheet) next() ([]string, error) {
-	if !s.rows.Next() {
-		return nil, cmp.Or(s.failure(s.rows.Error()), io.EOF)
-	}
-	s.line++
-	cells, err := s.rows.Columns(excelize.Options{RawCellValue: true})
-	if err != nil || s.line > inspectedRows || !s.shown.Next() {
-		return cells, s.failure(err)
-	}
-	shown, err := s.shown.Columns()
-	for i, text := range shown[:min(len(shown), len(cells))] {
-		if _, notNumber := strconv.ParseFloat(cells[i], 64); notNumber == nil && isDate(text) {
-			cells[i] = text // stored as days, which would pass for seconds
-		}
-	}
-	return cells, s.failure(err)
-}
-
-func isDate(shown string) bool {
-	return strings.ContainsAny(shown, ":/") && !strings.HasSuffix(shown, "/s") || strings.Count(shown, "-") > 1 && !strings.Contains(shown, "E-")
-}
-
-func (s *sheet) failure(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.At(fault.Place{File: s.file, Line: s.line}, "the sheet %q cannot be read: %v", s.title, err)
-}
-
-func (s *sheet) top() ([]row, error) {
-	var rows []row
-	for s.line < inspectedRows {
-		cells, err := s.next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		if !isBlank(cells) {
-			rows = append(rows, row{s.line, cells})
-		}
-	}
-	return rows, nil
-}
-
-func (s *sheet) fetch(b *Block) (err error) {
-	defer refuseOnPanic(s.file, &err)
-	const cellsInBlock = 10_000
-	for len(b.cells) < cellsInBlock {
-		cells, err := s.next()
-		if b.Last = errors.Is(err, io.EOF); b.Last {
-			break
-		}
-		if err = cmp.Or(err, s.checkFormulas(b.table, cells)); err != nil {
-			return err
-		}
-		b.cells = append(append(b.cells, cells...), make([]string, max(0, len(b.table.Columns)-len(cells)))...)
-		if err := b.endRow(s.line); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkFormulas refuses a number that is missing because its formula has no saved result.
-func (s *sheet) checkFormulas(t *Table, cells []string) error {
-	for i, cell := range cells[:min(len(cells), len(t.Columns))] {
-		if cell != "" || s.line > inspectedRows || s.line <= t.unitsAfter || !t.Columns[i].IsNumber() {
-			continue
-		}
-		at, _ := excelize.CoordinatesToCellName(i+1, s.line) // within the limits of a sheet
-		formula, _ := s.book.GetCellFormula(s.title, at)     // a sheet that cannot be read has none
-		if formula != "" && !strings.Contains(formula, `""`) {
-			return fault.At(t.index.cell(s.line, t.Columns[i].Header), "the formula has no saved result: open the workbook in a spreadsheet and save it")
-		}
-	}
-	return nil
-}
-
-func (s *sheet) split(b *Block) error { return b.table.checkUnnamed(b) }
-
-func (s *sheet) Close() error { return s.book.Close() }

@@ -77,28 +77,23 @@ func (d *Decoder) byKind(n Node, v reflect.Value) {
 	}
 }
 
-// grow makes room for more of a list's items, and reports whether they are within
-// the limit. A long list is counted, so that it is refused or allocated at once.
+// grow makes room for more of a list's items, and reports whether there is memory
+// for them. A long list is counted, so that it is refused or allocated at once.
 func (d *Decoder) grow(list Node, v reflect.Value) bool {
-	const long = 4096
-	if v.Len() < long {
-		v.Grow(max(v.Len(), 1))
-		return true
+	const long = 64
+	more := max(v.Len(), 1)
+	if v.Len() >= long {
+		more = list.Len() - v.Len()
 	}
-	length, at := 0, &d.path[len(d.path)-1]
-	for item := range list.Children {
-		if length == MaxItems {
-			at.position = length // for the message
-			return d.hasRoom(item, length)
-		}
-		length++
+	if !d.Spend(list, more*int(v.Type().Elem().Size())) {
+		return false
 	}
-	v.Grow(length - v.Len())
+	v.Grow(more)
 	return true
 }
 
 func (d *Decoder) mapEntry(member Node, v reflect.Value) {
-	if member.Kind == Null {
+	if member.Kind == Null || !d.Spend(member, int(v.Type().Elem().Size())) {
 		return
 	}
 	if v.IsNil() {

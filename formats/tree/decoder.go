@@ -31,6 +31,7 @@ type Decoder struct {
 	problems []fault.Problem
 	named    int // how many of the problems already name their culprit
 	kind     fault.Kind
+	budget   budget
 }
 
 // step is a key or, if that is empty, a position.
@@ -42,19 +43,8 @@ type step struct {
 // maxProblems is as many as a person will read.
 const maxProblems = 20
 
-// MaxItems is the longest list that is decoded into a slice, and the most keys of a map.
-const MaxItems = 2_000_000
-
 // over reports whether it is time to stop looking for problems.
 func (d *Decoder) over() bool { return len(d.problems) >= maxProblems || d.kind == fault.Limit }
-
-// hasRoom reports whether a slice or a map of this length may grow, and records a problem if not.
-func (d *Decoder) hasRoom(n Node, length int) bool {
-	if length >= MaxItems {
-		d.Add(n, fault.New(fault.Limit, "there are more than the limit of %d entries", MaxItems))
-	}
-	return length < MaxItems
-}
 
 // Handle makes d decode values of type T with a function: the counterpart of
 // Decodable for another package's types.
@@ -153,13 +143,14 @@ func (d *Decoder) Items(n Node, visit func(item Node)) {
 
 // Members visits each member of an object, and refuses repeated keys.
 func (d *Decoder) Members(n Node, visit func(member Node)) {
+	const entrySize = 32 // bytes, about, that a map takes for each
 	seen := map[string]bool{}
 	d.members(n, func(member Node) {
 		if seen[member.Key] {
 			d.Fail(member, "the key %q is repeated", member.Key)
 			return
 		}
-		if d.hasRoom(member, len(seen)) {
+		if d.Spend(member, entrySize+len(member.Key)) {
 			seen[member.Key] = true
 			visit(member)
 		}

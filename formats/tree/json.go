@@ -14,8 +14,11 @@ import (
 	"schedlab/fault"
 )
 
-// MaxJSON is the size of the largest JSON document, in bytes.
-const MaxJSON = math.MaxInt32
+// The limits of a document.
+const (
+	MaxJSON  = math.MaxInt32 // bytes
+	MaxDepth = 100           // of JSON and of YAML
+)
 
 // Parse reads a JSON or YAML document. The name is for messages.
 func Parse(name, text string) (Node, error) {
@@ -42,7 +45,10 @@ func parseJSON(name, text string) (Node, error) {
 	if len(text) > MaxJSON {
 		return Node{}, fault.New(fault.Limit, "%s: JSON is limited to 2 GiB; put the tasks in a CSV table", name)
 	}
-	s := &source{name, text}
+	s := &source{name, len(text), text}
+	if at := tooDeep(text); at >= 0 {
+		return Node{}, errTooDeep(s.place(at))
+	}
 	// Repeated keys are found while decoding, where their place has a name.
 	bytes := unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // only read; a copy would double the memory
 	if !jsontext.Value(bytes).IsValid(jsontext.AllowDuplicateNames(true)) {
@@ -50,6 +56,32 @@ func parseJSON(name, text string) (Node, error) {
 	}
 	start := strings.IndexAny(text, "[{")
 	return s.node(gjson.Result{Type: gjson.JSON, Raw: text[start:]}, start, start), nil
+}
+
+// tooDeep returns the offset of the first bracket that lies deeper than MaxDepth, or -1.
+func tooDeep(json string) int {
+	depth := 0
+	for i := 0; i < len(json); i++ {
+		switch json[i] {
+		case '"':
+			for i++; i < len(json) && json[i] != '"'; i++ {
+				if json[i] == '\\' {
+					i++
+				}
+			}
+		case '[', '{':
+			if depth++; depth > MaxDepth {
+				return i
+			}
+		case ']', '}':
+			depth--
+		}
+	}
+	return -1
+}
+
+func errTooDeep(place fault.Place) error {
+	return fault.LimitAt(place, "values are nested deeper than the limit of %d levels", MaxDepth)
 }
 
 // syntaxError says what is wrong with JSON that is not valid.

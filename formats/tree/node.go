@@ -51,7 +51,8 @@ type Node struct {
 // source is the file that nodes came from.
 type source struct {
 	name string
-	json string
+	size int
+	json string // its text, if it is JSON
 }
 
 // lazyList stands for a Go value, which decoding hands back as it is.
@@ -118,9 +119,31 @@ func (n Node) Member(key string) Node {
 
 // Without returns an Object without some keys.
 func (n Node) Without(keys ...string) Node {
-	return n.With(slices.DeleteFunc(slices.Collect(n.Children), func(child Node) bool {
-		return slices.Contains(keys, child.Key)
-	}))
+	return n.filter(func(child Node) bool { return !slices.Contains(keys, child.Key) })
+}
+
+// Only returns an Object with just some of its keys.
+func (n Node) Only(keys ...string) Node {
+	return n.filter(func(child Node) bool { return slices.Contains(keys, child.Key) })
+}
+
+func (n Node) filter(keep func(Node) bool) Node {
+	var kept []Node
+	for child := range n.Children {
+		if keep(child) {
+			kept = append(kept, child)
+		}
+	}
+	return n.With(kept)
+}
+
+// Len counts the children of a List or an Object.
+func (n Node) Len() int {
+	length := 0
+	for range n.Children {
+		length++
+	}
+	return length
 }
 
 // With returns a List or an Object with other children.

@@ -70,11 +70,14 @@ func (n Node) name() string {
 	return n.Member("id").Text
 }
 
+// longestSet bounds a list in which something is set, since each item then becomes a Node.
+const longestSet = 2_000_000
+
 // Set returns a copy in which a dotted key has a new value. The key is as for
 // Get, and "*" names every item of a list. Missing objects on the way are made.
 func (n Node) Set(key string, value Node) (Node, error) {
 	path := Split(key)
-	if len(path) == 0 || len(path) > MaxYAMLDepth {
+	if len(path) == 0 || len(path) > MaxDepth {
 		return n, fault.At(value.Place(), "%.80q is not a key such as testbed.resources[0].price", key)
 	}
 	changed, err := n.set(path, value)
@@ -92,6 +95,8 @@ func (n Node) set(path Path, value Node) (Node, error) {
 		return value.Named(n.Key), nil
 	case n.IsScalar():
 		return n, fmt.Errorf("%s is the single value %.40q, with no %q in it", n.Key, n.Text, path[0])
+	case n.Len() > longestSet:
+		return n, fmt.Errorf("%s has more than the limit of %d entries among which one can be set", n.Key, longestSet)
 	case n.Kind == Null && (path[0] == "*" || path[0] == "0"):
 		return n, fmt.Errorf("the file lists no %s, so there is none to set", n.Key)
 	case n.Kind == Null:

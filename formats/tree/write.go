@@ -106,28 +106,27 @@ func (n Node) writeJSON(out *bufio.Writer, newline string) error {
 	return put(append(append(out.AvailableBuffer(), newline...), closing))
 }
 
-// WriteYAML writes the node as YAML, or nothing if that would pass MaxYAML.
+// WriteYAML writes the node as YAML, or nothing if that could not be read back for its size.
 func (n Node) WriteYAML(w io.Writer) error {
-	tooLarge := fault.New(fault.Limit, "this is more than the %d MiB that a YAML file may hold; use JSON", MaxYAML>>20)
-	room := MaxYAML
+	room := MaxYAMLValues
 	root := n.toYAML(&room)
 	if room < 0 {
-		return tooLarge
+		return errYAMLSize(fault.Place{})
 	}
 	text, err := yaml.Dump(root, yaml.WithIndent(2), yaml.WithLineWidth(-1))
 	if err != nil {
 		return err
 	}
-	if len(text) > MaxYAML {
-		return tooLarge
+	if err := checkYAMLSize("", string(text)); err != nil {
+		return err
 	}
 	_, err = w.Write(text)
 	return err
 }
 
-// toYAML converts the node, giving up once its text alone has used up the room.
+// toYAML converts the node, giving up once there is no room for more values.
 func (n Node) toYAML(room *int) *yaml.Node {
-	*room -= len(n.Text) + len(", ")
+	*room--
 	switch n.Kind {
 	case Null:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}

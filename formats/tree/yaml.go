@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -11,18 +12,38 @@ import (
 	"schedlab/fault"
 )
 
-// The limits of a YAML document. Its parser needs some 50 times the memory of the text.
+// The limits of a YAML document. Its parser needs some 200 bytes for each value.
 const (
 	MaxYAML       = 16 << 20  // bytes
-	MaxYAMLValues = 5_000_000 // once aliases are expanded
-	MaxYAMLDepth  = 100
+	MaxYAMLValues = 3_000_000 // once aliases are expanded
+
+	// Aliases may also expand a document no further than to so many values for each of its bytes.
+	valuesPerByte = 20
+	freeValues    = 100_000
+	bytesPerValue = 32 // a long text counts as several values
 )
 
-func parseYAML(name, text string) (Node, error) {
-	if len(text) > MaxYAML {
-		return Node{}, fault.New(fault.Limit, "%s: YAML is limited to %d MiB; use JSON, or put the tasks in a CSV table", name, MaxYAML>>20)
+// checkYAMLSize refuses a document before it is parsed. It counts values by the marks between them.
+func checkYAMLSize(name, text string) error {
+	marks := 0
+	for _, mark := range []string{",", ":", "- ", "? ", "[", "{", "\n"} {
+		marks += strings.Count(text, mark)
 	}
-	c := converter{source: &source{name: name}, anchors: map[*yaml.Node]*anchored{}}
+	if len(text) > MaxYAML || marks > MaxYAMLValues {
+		return errYAMLSize(fault.Place{File: name})
+	}
+	return nil
+}
+
+func errYAMLSize(place fault.Place) error {
+	return fault.LimitAt(place, "YAML is limited to %d MiB and %d million values; use JSON, or put the tasks in a CSV table", MaxYAML>>20, MaxYAMLValues/1_000_000)
+}
+
+func parseYAML(name, text string) (Node, error) {
+	if err := checkYAMLSize(name, text); err != nil {
+		return Node{}, err
+	}
+	c := converter{source: &source{name: name, size: len(text)}, anchors: map[*yaml.Node]*anchored{}}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var root Node
 	for c.err == nil {
@@ -36,7 +57,7 @@ func parseYAML(name, text string) (Node, error) {
 			if n := c.convert(content, 0); root.Kind == Null {
 				root = n
 			} else if n.Kind != Null {
-				c.fail(fault.Input, content, "a second YAML document begins here; a file holds one")
+				c.fail(content, "a second YAML document begins here; a file holds one")
 			}
 		}
 	}
@@ -49,6 +70,9 @@ func yamlError(name, text string, err error) error {
 		return fault.At(fault.Place{File: name}, "not valid YAML: %v", err)
 	}
 	place := fault.Place{File: name, Line: load.Mark.Line, Column: load.Mark.Column}
+	if strings.Contains(load.Message, "exceeded max depth") {
+		return errTooDeep(place)
+	}
 	if cause := usualCause(text, place.Line); cause != "" {
 		return fault.At(place, "not valid JSON or YAML: %s", cause)
 	}
@@ -56,25 +80,6 @@ func yamlError(name, text string, err error) error {
 		return fault.At(place, "not valid YAML: %s (%s from line %d)", load.Message, load.ContextMsg, load.ContextMark.Line)
 	}
 	return fault.At(place, "not valid YAML: %s", load.Message)
-}
-
-// usualCause returns the slip that a line or one of the two before it shows, or
-// "". The parsers report these only by what they then fail to understand.
-func usualCause(text string, line int) string {
-	lines := strings.SplitN(text, "\n", line+1)
-	for _, near := range slices.Backward(lines[min(max(0, line-3), len(lines)):min(line, len(lines))]) {
-		switch start := strings.TrimLeft(near, " "); {
-		case strings.HasPrefix(strings.TrimSpace(start), "//"):
-			return "JSON has no comments, and those of YAML begin with #"
-		case strings.HasPrefix(start, "\t"):
-			return "indent with spaces, not with tabs"
-		case strings.HasPrefix(start, "```"):
-			return "take away the lines of backquotes around it"
-		case strings.Contains(near, "\u00a0"):
-			return "there is a no-break space, as pasted from a web page, in place of a plain one"
-		}
-	}
-	return ""
 }
 
 // converter turns the parser's nodes into ours. An alias shares its anchor's
@@ -91,29 +96,32 @@ type anchored struct {
 	values int
 }
 
-func (c *converter) fail(kind fault.Kind, at *yaml.Node, message string) {
-	if c.err == nil {
-		place := fault.Place{File: c.source.name, Line: at.Line, Column: at.Column}
-		c.err = &fault.Error{Kind: kind, Problems: []fault.Problem{{Place: place, Message: message}}}
-	}
+func (c *converter) place(y *yaml.Node) fault.Place {
+	return fault.Place{File: c.source.name, Line: y.Line, Column: y.Column}
+}
+
+func (c *converter) fail(at *yaml.Node, format string, args ...any) {
+	c.err = cmp.Or(c.err, fault.At(c.place(at), format, args...))
 }
 
 func (c *converter) convert(y *yaml.Node, depth int) Node {
 	n := Node{source: c.source, line: int32(y.Line), column: int32(y.Column)}
 	before := c.values
-	c.values++
+	c.values += 1 + len(y.Value)/bytesPerValue
 	switch {
 	case c.err != nil:
-	case depth > MaxYAMLDepth:
-		c.fail(fault.Limit, y, "values are nested more than 100 deep")
+	case depth > MaxDepth:
+		c.err = errTooDeep(c.place(y))
 	case y.Kind == yaml.AliasNode:
 		return c.alias(y)
 	case y.Kind == yaml.SequenceNode:
+		c.checkList(y)
 		n.Kind, n.children = List, make([]Node, len(y.Content))
 		for i, item := range y.Content {
-			n.children[i] = c.convert(item, depth+1)
+			n.children[i], y.Content[i] = c.convert(item, depth+1), nil // so that the parser's nodes can be freed
 		}
 	case y.Kind == yaml.MappingNode:
+		c.checkMapping(y)
 		n.Kind, n.children = Object, c.members(y, depth+1)
 	case y.ShortTag() != "!!null":
 		n.Kind, n.Text = scalarKind(y.ShortTag()), y.Value
@@ -137,11 +145,12 @@ func scalarKind(tag string) Kind {
 func (c *converter) alias(y *yaml.Node) Node {
 	target := c.anchors[y.Alias]
 	if target == nil {
-		c.fail(fault.Input, y, "this alias lies within the value that it stands for")
+		c.fail(y, "this alias lies within the value that it stands for")
 		return Node{}
 	}
-	if c.values += target.values; c.values > MaxYAMLValues {
-		c.fail(fault.Limit, y, "aliases expand to more than the limit of 5 million values")
+	limit := min(freeValues+valuesPerByte*c.source.size, MaxYAMLValues)
+	if c.values += target.values; c.values > limit {
+		c.err = fault.LimitAt(c.place(y), "aliases expand to more than the limit of %d values for a file of this size", limit)
 	}
 	return target.node
 }
@@ -154,7 +163,7 @@ func (c *converter) members(y *yaml.Node, depth int) []Node {
 		key, value := c.convert(pair[0], depth), c.convert(pair[1], depth)
 		switch {
 		case key.Kind >= List:
-			c.fail(fault.Input, pair[0], "a key must be plain text")
+			c.fail(pair[0], "a key must be plain text")
 		case pair[0].ShortTag() != "!!merge":
 			value.Key, value.line, value.column = key.Text, key.line, key.column
 			members = append(members, value)
@@ -173,7 +182,7 @@ func (c *converter) members(y *yaml.Node, depth int) []Node {
 	}
 	for _, object := range merged {
 		if object.Kind != Object {
-			c.fail(fault.Input, y, `"<<" merges only keys with values`)
+			c.fail(y, `"<<" merges only keys with values`)
 		}
 		for _, m := range object.children {
 			if !taken[m.Key] {
