@@ -4,12 +4,14 @@
 Times are CPU seconds of whole processes. A line is marked if ten times the input took over 20 times as long.
 """
 import argparse
+import io
 import json
 import pathlib
 import random
 import resource
 import subprocess
 import tempfile
+import zipfile
 
 CLUSTERS = {"resources": 20, "cores": 16, "speed": {"uniform": [500, 2000]}, "price": {"uniform": [1, 5]}, "bandwidth": 1e9}
 LENGTH = {"lognormal": {"mean": 50000, "sd": 80000}}
@@ -96,16 +98,27 @@ def etc(n, rng):
     return "\n".join(" ".join(str(rng.randint(1, 9999)) for _ in range(16)) for _ in range(n))
 
 
+def parents(n, rng):
+    return [sorted({rng.randrange(i) for _ in range(2)}) if i else [] for i in range(n)]
+
+
 def dax(n, rng):
-    jobs = (f'<job id="j{i}" name="step" runtime="{rng.randint(1, 99)}"/>' for i in range(n))
-    edges = (f'<child ref="j{i}"><parent ref="j{rng.randrange(i)}"/></child>' for i in range(1, n))
+    def uses(file, link):
+        return f'<uses file="f{file}.fits" link="{link}" register="true" transfer="true" type="data" size="4222080"/>'
+
+    above = parents(n, rng)
+    jobs = (f'<job id="j{i}" name="step" runtime="{rng.randint(1, 99)}">{uses(i, "output")}{"".join(uses(p, "input") for p in ps)}</job>'
+            for i, ps in enumerate(above))
+    edges = (f'<child ref="j{i}">' + "".join(f'<parent ref="j{p}"/>' for p in ps) + "</child>" for i, ps in enumerate(above))
     return '<adag version="2.1">' + "\n".join([*jobs, *edges]) + "</adag>"
 
 
 def wfformat(n, rng):
-    tasks = [{"name": f"t{i}", "runtimeInSeconds": rng.randint(1, 99), "parents": [f"t{rng.randrange(i)}"] if i else []}
-             for i in range(n)]
-    return json.dumps({"schemaVersion": "1.4", "workflow": {"tasks": tasks}})
+    tasks = [{"name": "step", "id": f"t{i}", "parents": [f"t{p}" for p in ps], "inputFiles": [f"f{p}" for p in ps], "outputFiles": [f"f{i}"]}
+             for i, ps in enumerate(parents(n, rng))]
+    files = [{"id": f"f{i}", "sizeInBytes": 4222080} for i in range(n)]
+    runs = [{"id": f"t{i}", "runtimeInSeconds": rng.randint(1, 99)} for i in range(n)]
+    return json.dumps({"schemaVersion": "1.5", "workflow": {"specification": {"tasks": tasks, "files": files}, "execution": {"tasks": runs}}})
 
 
 def batsim(n, rng):
@@ -121,12 +134,39 @@ def inline(n, rng):
     return json.dumps({"tasks": [{"id": f"t{i}", "length": rng.randint(1, 9999)} for i in range(n)]})
 
 
+def yaml(n, rng):
+    return "tasks:\n" + "".join(f"- {{id: t{i}, length: {rng.randint(1, 9999)}}}\n" for i in range(n))
+
+
+def xlsx(n, rng):
+    """A workbook of the fewest parts, with its texts in a shared list as spreadsheets keep them."""
+    texts = ["id", "length", *(f"t{i}" for i in range(n))]
+    rows = ['<row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" t="s"><v>1</v></c></row>']
+    rows += [f'<row r="{r}"><c r="A{r}" t="s"><v>{r}</v></c><c r="B{r}"><v>{rng.randint(1, 9999)}</v></c></row>' for r in range(2, n + 2)]
+    schemas = "http://schemas.openxmlformats.org"
+    main, links = f'xmlns="{schemas}/spreadsheetml/2006/main"', f"{schemas}/officeDocument/2006/relationships"
+
+    def link(kind, target):
+        return f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="r" Type="{links}/{kind}" Target="{target}"/></Relationships>'
+
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("_rels/.rels", link("officeDocument", "xl/workbook.xml"))
+        book.writestr("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml"))
+        book.writestr("xl/workbook.xml", f'<workbook {main} xmlns:r="{links}"><sheets><sheet name="S" sheetId="1" r:id="r"/></sheets></workbook>')
+        book.writestr("xl/worksheets/sheet1.xml", f'<worksheet {main}><sheetData>{"".join(rows)}</sheetData></worksheet>')
+        book.writestr("xl/sharedStrings.xml", f"<sst {main}>" + "".join(f"<si><t>{text}</t></si>" for text in texts) + "</sst>")
+    return data.getvalue()
+
+
 class Timer:
     def __init__(self, schedlab, folder, only):
         self.schedlab, self.folder, self.only = schedlab, folder, only
 
     def write(self, name, content):
-        (self.folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
+        if isinstance(content, dict):
+            content = json.dumps(content)
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return name
 
     def seconds(self, args):
@@ -153,7 +193,7 @@ def main(timer):
             timer.row(f"{name} on {workload.__name__}", usual,
                       lambda n: ["run", timer.write("s.json", workload(n)), "--algorithm", name, "--summary"])
     testbed = timer.write("testbed.json", {"resources": [{"machines": [{"cores": 64, "speed": 1000}]}]})
-    for reader in swf, etc, dax, wfformat, batsim, table, inline:
+    for reader in swf, etc, dax, wfformat, batsim, table, inline, yaml, xlsx:
         own_testbed = [] if reader is etc else ["--testbed", testbed]
         timer.row(f"read {reader.__name__}", 20_000, lambda n: [
             "run", "--application", timer.write("input", reader(n, random.Random(1))), *own_testbed, "--algorithm", "random", "--summary"])
