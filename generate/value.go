@@ -87,9 +87,9 @@ func (v *Value) raw(rng *rand.Rand, whole bool) float64 {
 	case v.LogNormal != nil:
 		return v.LogNormal.logNormal(rng)
 	case v.Weibull != nil:
-		return v.Weibull.Scale * min(math.Pow(rng.ExpFloat64(), 1/v.Weibull.Shape), math.MaxFloat64)
+		return v.Weibull.Scale * min(exp(log(rng.ExpFloat64())/v.Weibull.Shape), math.MaxFloat64)
 	case v.Pareto != nil:
-		return v.Pareto.Scale * min(math.Exp(rng.ExpFloat64()/v.Pareto.Shape), math.MaxFloat64)
+		return v.Pareto.Scale * min(exp(rng.ExpFloat64()/v.Pareto.Shape), math.MaxFloat64)
 	case len(v.Choice) > 0:
 		return v.Choice[rng.IntN(len(v.Choice))]
 	}
@@ -107,7 +107,7 @@ func (m *Moments) truncatedNormal(rng *rand.Rand) float64 {
 func (m *Moments) logNormal(rng *rand.Rand) float64 {
 	spread := m.SD / m.Mean
 	variance := math.Log1p(spread * spread)
-	return m.Mean * math.Exp(math.Sqrt(variance)*rng.NormFloat64()-variance/2)
+	return m.Mean * exp(math.Sqrt(variance)*rng.NormFloat64()-variance/2)
 }
 
 // numbers draws n values for a key. It gives nil if the key was left out or is wrong.
