@@ -189,3 +189,12 @@ func TestConservativeKeepsItsOrderWhileJobsOverrun(t *testing.T) {
 		}
 	}
 }
+
+func TestBackfillingPassesOverJobsThatNeedAnotherResource(t *testing.T) {
+	s := load(t, `{testbed: {network: none, resources: [{machines: [{speed: 1, labels: [gpu]}]}, {machines: [{speed: 1, memory: 10}]}]},
+		application: {tasks: [{length: 4, requires: [gpu]}, {length: 1, requires: [gpu]}, {length: 1, memory: 20},
+			{length: 2, memory: 5}, {length: 1}]}}`)
+	if got, want := starts(simulate(t, s, "easy")), []float64{0, 4, 5, 0, 2}; !slices.Equal(got, want) {
+		t.Errorf("the jobs start at %v, want %v", got, want)
+	}
+}

@@ -17,6 +17,11 @@ func (b *byResource[T]) at(g *Grid, r *Resource) *T {
 	return &b.others[r.Index]
 }
 
+func (b *byResource[T]) clear() {
+	clear(b.others)
+	*b = byResource[T]{others: b.others}
+}
+
 // noSooner reports whether a task with that much Work is sure to run on a resource
 // for more than the given seconds. It spares asking about the slow ones.
 func noSooner(work float64, r *Resource, seconds float64) bool {

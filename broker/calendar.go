@@ -13,42 +13,12 @@ type Calendar struct {
 	g        *Grid
 	profiles byResource[*Profile]
 	promises map[*Task]*promise // until their tasks are back
-	pending  agenda             // those whose tasks have not started
-	heldUp   byResource[bool]   // scratch for StartDue
+	agendas  byResource[agenda] // those whose tasks have not started
+	stranded agenda             // those that have no resource
+	pending  int                // in all of these
 	tickets  uint64
 	alarm    float64 // the last call asked for
 	lateness int     // calls that have found a promise overdue since the last redraw
-}
-
-type promise struct {
-	rank     // its key is the start
-	task     *Task
-	resource *Resource // nil while all that the task fits are down
-	seconds  float64
-	end      float64
-	position int // in the agenda, or -1
-}
-
-// agenda is a heap of promises, the next to start first.
-type agenda []*promise
-
-func (a agenda) Len() int           { return len(a) }
-func (a agenda) Less(i, j int) bool { return a[i].before(a[j].rank) }
-
-func (a agenda) Swap(i, j int) {
-	a[i], a[j] = a[j], a[i]
-	a[i].position, a[j].position = i, j
-}
-
-func (a *agenda) Push(x any) {
-	p := x.(*promise)
-	p.position, *a = len(*a), append(*a, p)
-}
-
-func (a *agenda) Pop() any {
-	p := (*a)[len(*a)-1]
-	p.position, *a = -1, (*a)[:len(*a)-1]
-	return p
 }
 
 // NewCalendar returns an empty calendar.
@@ -68,14 +38,34 @@ func (c *Calendar) Update(g *Grid) (opened bool) {
 			}
 		}
 	}
-	if len(c.pending) > 0 && c.pending[0].key < g.Now {
+	if c.next() < g.Now {
 		c.lateness++
 	}
-	if c.seesOthers() || len(g.Changed) > 0 || c.lateness > 0 && c.lateness*promisesPerLateness >= len(c.pending) {
+	// Others' tasks come and go without news, which matters only if there is something to decide.
+	unsure := c.seesOthers() && (len(g.Waiting) > 0 || len(g.Vacancies()) > 0)
+	if unsure || len(g.Changed) > 0 || !c.seesOthers() && c.lateness > 0 && c.lateness*promisesPerLateness >= c.pending {
 		c.redraw()
 		return true
 	}
 	return opened
+}
+
+// next returns the earliest start that is promised.
+func (c *Calendar) next() float64 {
+	first := never
+	for i := 0; i < len(c.g.Resources) && c.pending > 0; i++ {
+		if a := *c.agendaOf(c.g.Resources[i]); len(a) > 0 && a[0].key < first {
+			first = a[0].key
+		}
+	}
+	return first
+}
+
+func (c *Calendar) agendaOf(r *Resource) *agenda {
+	if r == nil {
+		return &c.stranded
+	}
+	return c.agendas.at(c.g, r)
 }
 
 // promisesPerLateness keeps the cost of overruns linear. A calendar of no more
@@ -83,7 +73,7 @@ func (c *Calendar) Update(g *Grid) (opened bool) {
 // happened for each so many of them. Until then its tasks start late, in their order.
 const promisesPerLateness = 32
 
-// seesOthers reports whether the broker sees others' tasks, which come and go without news.
+// seesOthers reports whether the broker sees others' tasks.
 func (c *Calendar) seesOthers() bool { return c.g.User != nil && c.g.Network == "none" }
 
 // Profile returns a resource's free cores over time, less those that are promised.
@@ -124,18 +114,33 @@ func (c *Calendar) mark(p *promise, sign int) {
 func (c *Calendar) drop(p *promise) {
 	c.mark(p, -1)
 	delete(c.promises, p.task)
+	c.unlist(p)
+}
+
+func (c *Calendar) list(p *promise) {
+	heap.Push(c.agendaOf(p.resource), p)
+	c.pending++
+}
+
+func (c *Calendar) unlist(p *promise) {
 	if p.position >= 0 {
-		heap.Remove(&c.pending, p.position)
+		heap.Remove(c.agendaOf(p.resource), p.position)
+		c.pending--
 	}
 }
 
 // redraw starts again from what is running, and keeps the pending promises in
 // their order, each as near to its time as it can be.
 func (c *Calendar) redraw() {
-	c.profiles, c.promises, c.lateness = byResource[*Profile]{}, make(map[*Task]*promise, len(c.promises)), 0
-	pending := c.pending
+	pending := c.stranded
+	for i := 0; i < len(c.g.Resources) && len(pending) < c.pending; i++ {
+		pending = append(pending, *c.agendaOf(c.g.Resources[i])...)
+	}
 	slices.SortFunc(pending, func(a, b *promise) int { return a.compare(b.rank) })
-	c.pending = nil
+	c.profiles.clear()
+	c.agendas.clear()
+	clear(c.promises)
+	c.stranded, c.pending, c.lateness = nil, 0, 0
 	for _, p := range pending {
 		if p.resource != nil && c.g.Up(p.resource) {
 			p.key = c.Profile(p.resource).Earliest(p.task.Cores, p.seconds, p.key)
@@ -150,7 +155,7 @@ func (c *Calendar) keep(p *promise) {
 	p.end = p.key + p.seconds
 	c.mark(p, +1)
 	c.promises[p.task] = p
-	heap.Push(&c.pending, p)
+	c.list(p)
 }
 
 // Book promises each task in turn the earliest start that delays no other promise,
@@ -181,13 +186,21 @@ func (c *Calendar) Advance(tasks []*Task) {
 			better.key = c.Profile(p.resource).earliestUntil(t.Cores, p.seconds, c.g.Now, p.key)
 		}
 		if c.improve(&better); better.key < p.key {
-			c.mark(p, -1)
-			*p = better
-			p.end = p.key + p.seconds
-			c.mark(p, +1)
-			heap.Fix(&c.pending, p.position)
+			c.move(p, better)
 		}
 	}
+}
+
+func (c *Calendar) move(p *promise, to promise) {
+	c.mark(p, -1)
+	if p.resource != to.resource {
+		c.unlist(p)
+		p.resource, p.seconds = to.resource, to.seconds
+		c.list(p)
+	}
+	p.key, p.end = to.key, to.key+to.seconds
+	c.mark(p, +1)
+	heap.Fix(c.agendaOf(p.resource), p.position)
 }
 
 // improve looks for an earlier start on the resources other than the promise's own.
@@ -225,28 +238,43 @@ func (c *Calendar) Promised(t *Task) float64 {
 // free, and asks for a call when the next is due.
 func (c *Calendar) StartDue() (started []*Task) {
 	g := c.g
-	var late []*promise
-	for len(c.pending) > 0 && c.pending[0].key <= g.Now {
-		p := heap.Pop(&c.pending).(*promise)
-		if heldUp := c.heldUp.at(g, p.resource); !*heldUp && g.Free(p.resource) >= p.task.Cores {
-			g.Assign(p.task, p.resource)
-			started = append(started, p.task)
-		} else {
-			late = append(late, p)
-			*heldUp = *heldUp || p.key < g.Now // the plan is out of date, so others might take its cores
+	if c.pending == 0 {
+		return nil
+	}
+	for _, r := range g.Resources {
+		if a := *c.agendaOf(r); len(a) > 0 && a[0].key <= g.Now {
+			started = c.startDueOn(r, started)
 		}
 	}
-	// A late task waits for one that overruns, whose end is news.
-	if len(late) == 0 && len(c.pending) > 0 && c.pending[0].key != c.alarm && c.pending[0].key < never {
-		c.alarm = c.pending[0].key
-		g.WakeAt(c.alarm)
+	// One that is still due waits for a task that overruns, whose end is news.
+	if next := c.next(); next > g.Now && next != c.alarm && next < never {
+		c.alarm = next
+		g.WakeAt(next)
 	}
-	if len(c.pending) > 0 && c.seesOthers() {
+	if c.pending > 0 && c.seesOthers() {
 		g.Vacancies() // to be called when one of theirs ends early
 	}
-	for _, p := range late {
-		heap.Push(&c.pending, p)
-		*c.heldUp.at(g, p.resource) = false
+	return started
+}
+
+func (c *Calendar) startDueOn(r *Resource, started []*Task) []*Task {
+	g, a := c.g, c.agendaOf(r)
+	var passed []*promise
+	for len(*a) > 0 && (*a)[0].key <= g.Now {
+		p := (*a)[0]
+		fits := g.Free(r) >= p.task.Cores
+		if !fits && p.key < g.Now {
+			break // the plan is out of date, so those behind might take its cores
+		}
+		if c.unlist(p); fits {
+			g.Assign(p.task, r)
+			started = append(started, p.task)
+		} else {
+			passed = append(passed, p)
+		}
+	}
+	for _, p := range passed {
+		c.list(p)
 	}
 	return started
 }

@@ -16,21 +16,41 @@ type Queue struct {
 	entries map[*Task]*entry
 	tickets uint64
 	line    *node    // in the queue's order
-	widths  []width  // narrowest first, and none empty
+	classes []class  // narrowest first, and none empty
 	aging   []*entry // those not yet starved, oldest first, among some that have left
 }
 
 // entry is a task in a Queue.
 type entry struct {
-	inLine, inWidth node
+	inLine, inClass node
+	shape           shape // if the queue backfills
 	joined          float64
 	queued          bool
 }
 
-// width is the tasks that need one number of cores, in backfilling order.
-type width struct {
-	cores int
+// class is the tasks of one shape, in backfilling order.
+type class struct {
+	shape
 	tasks *node
+}
+
+// shape is what decides where a task can start.
+type shape struct {
+	cores int
+	fits  string // if it needs labels or memory: a 1 for each resource that it fits, and a 0 for each other
+}
+
+func (q *Queue) shapeOf(t *Task) shape {
+	var fits []byte
+	if needs := q.g.Needs(t); needs.Memory > 0 || len(needs.Labels) > 0 {
+		fits = make([]byte, len(q.g.Resources))
+		for i, r := range q.g.Resources {
+			if q.g.Fits(t, r) {
+				fits[i] = 1
+			}
+		}
+	}
+	return shape{t.Cores, string(fits)}
 }
 
 func orders() []string {
@@ -111,8 +131,10 @@ func (q *Queue) Admit(g *Grid) []*Task {
 func (q *Queue) add(t *Task) {
 	q.tickets++
 	n := node{rank: rank{ticket: q.tickets}, task: t, work: q.g.Work(t)}
-	e := &entry{inLine: n, inWidth: n, joined: q.g.Now}
-	q.entries[t] = e
+	e := &entry{inLine: n, inClass: n, joined: q.g.Now}
+	if q.entries[t] = e; q.backfill != "" {
+		e.shape = q.shapeOf(t)
+	}
 	q.link(e, key(q.order, t, n.work))
 	if q.starvation > 0 {
 		q.aging = append(q.aging, e)
@@ -125,30 +147,35 @@ func (q *Queue) link(e *entry, place float64) {
 	if q.backfill == "" {
 		return
 	}
-	n := &e.inWidth
+	n := &e.inClass
 	if n.rank.key = place; q.backfill != "queue" {
 		n.rank.key = key(q.backfill, n.task, n.work)
 	}
-	at, found := q.widthOf(n.task)
+	at, found := q.classOf(e.shape)
 	if !found {
-		q.widths = slices.Insert(q.widths, at, width{cores: n.task.Cores})
+		q.classes = slices.Insert(q.classes, at, class{shape: e.shape})
 	}
-	q.widths[at].tasks = q.widths[at].tasks.insert(n)
+	q.classes[at].tasks = q.classes[at].tasks.insert(n)
 }
 
 func (q *Queue) unlink(e *entry) {
 	e.queued = false
 	q.line = q.line.remove(&e.inLine)
-	if at, found := q.widthOf(e.inWidth.task); found {
-		w := &q.widths[at]
-		if w.tasks = w.tasks.remove(&e.inWidth); w.tasks == nil {
-			q.widths = slices.Delete(q.widths, at, at+1)
+	if at, found := q.classOf(e.shape); found {
+		c := &q.classes[at]
+		if c.tasks = c.tasks.remove(&e.inClass); c.tasks == nil {
+			q.classes = slices.Delete(q.classes, at, at+1)
 		}
 	}
 }
 
-func (q *Queue) widthOf(t *Task) (at int, found bool) {
-	return slices.BinarySearchFunc(q.widths, t.Cores, func(w width, cores int) int { return w.cores - cores })
+func (q *Queue) classOf(s shape) (at int, found bool) {
+	return slices.BinarySearchFunc(q.classes, s, func(c class, s shape) int {
+		if c.cores != s.cores {
+			return c.cores - s.cores
+		}
+		return cmp.Compare(c.fits, s.fits)
+	})
 }
 
 // Len returns the number of tasks in the queue.
@@ -186,16 +213,19 @@ func (q *Queue) Filler(h Hole) *Task {
 	// No task with more work than this ends in time; the margin is for rounding.
 	mostWork := (h.Until*(1+1e-12) - g.Now) * r.Speed
 	var best *node
-	for _, w := range q.backfillWidths() {
-		if w.cores > h.Cores {
+	for _, c := range q.backfillClasses() {
+		if c.cores > h.Cores {
 			break
 		}
+		if c.fits != "" && !g.Fits(c.tasks.task, r) {
+			continue
+		}
 		work, until := mostWork, h.Until
-		if w.cores <= h.Spare {
+		if c.cores <= h.Spare {
 			work, until = never, never
 		}
 		beaten := func(n *node) bool { return best != nil && best.rank.before(n.rank) }
-		found := w.tasks.find(work, func(n *node) bool {
+		found := c.tasks.find(work, func(n *node) bool {
 			if beaten(n) {
 				return true // and so are the rest
 			}
@@ -214,14 +244,14 @@ func (q *Queue) Filler(h Hole) *Task {
 
 // Fillers returns all the tasks, in backfilling order.
 func (q *Queue) Fillers() []*Task {
-	widths, tasks := q.backfillWidths(), make([]*Task, 0, q.Len())
+	classes, tasks := q.backfillClasses(), make([]*Task, 0, q.Len())
 	if q.backfill == "queue" {
 		q.line.each(func(n *node) { tasks = append(tasks, n.task) })
 		return tasks
 	}
 	nodes := make([]*node, 0, q.Len())
-	for _, w := range widths {
-		w.tasks.each(func(n *node) { nodes = append(nodes, n) })
+	for _, c := range classes {
+		c.tasks.each(func(n *node) { nodes = append(nodes, n) })
 	}
 	slices.SortFunc(nodes, func(a, b *node) int { return a.rank.compare(b.rank) })
 	for _, n := range nodes {
@@ -230,9 +260,9 @@ func (q *Queue) Fillers() []*Task {
 	return tasks
 }
 
-func (q *Queue) backfillWidths() []width {
+func (q *Queue) backfillClasses() []class {
 	if q.backfill == "" {
 		panic("only a queue from NewBackfillQueue has fillers")
 	}
-	return q.widths
+	return q.classes
 }

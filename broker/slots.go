@@ -1,8 +1,6 @@
 package broker
 
 import (
-	"cmp"
-	"math"
 	"slices"
 )
 
@@ -100,7 +98,7 @@ func (tl *Timeline) oneCore(s *Slot, ready float64) {
 type offer struct {
 	core    int
 	machine int // its machine's first core
-	room    int // how many of that machine's cores the task has memory for
+	room    int // the most of that machine's cores that the task may take, for their memory
 	seconds float64
 	start   float64
 }
@@ -112,12 +110,14 @@ func (tl *Timeline) manyCores(s *Slot, ready float64) {
 	memory := tl.g.Needs(t).Memory
 	var paces []float64
 	tl.g.eachMachine(t, s.Resource, func(m *Machine, first int, seconds float64) {
-		room := m.Cores
-		if memory > 0 && s.Resource.Policy == "space" {
-			room = int(min(float64(room), math.Floor(m.Memory/memory)))
+		room := t.Cores
+		if s.Resource.Policy == "space" && memory*float64(m.Cores) > m.Memory {
+			room = int(m.Memory / memory)
 		}
-		for k := range m.Count * m.Cores {
-			offers = append(offers, offer{core: first + k, machine: first + k - k%m.Cores, room: room, seconds: seconds})
+		for machine := first; machine < first+m.Count*m.Cores; machine += m.Cores {
+			for k := range m.Cores {
+				offers = append(offers, offer{core: machine + k, machine: machine, room: room, seconds: seconds})
+			}
 		}
 		paces = append(paces, seconds)
 	})
@@ -141,6 +141,10 @@ const insertionTries = 16
 // together finds a start, not before from, at which that many of the offered cores
 // are idle for that long. The cores are nil if there are too few.
 func together(lanes []lane, offers []offer, count int, from, seconds float64) (start float64, cores []int) {
+	enough := count
+	if slices.ContainsFunc(offers, func(o offer) bool { return o.room < count }) {
+		enough = len(offers) // some may have to be passed over
+	}
 	for try := 0; ; try++ {
 		for i := range offers {
 			o, l := &offers[i], &lanes[offers[i].core]
@@ -150,17 +154,35 @@ func together(lanes []lane, offers []offer, count int, from, seconds float64) (s
 				o.start = l.fit(from, seconds)
 			}
 		}
-		slices.SortFunc(offers, func(a, b offer) int {
-			if a.start != b.start {
-				return cmp.Compare(a.start, b.start)
-			}
-			return a.core - b.core
-		})
-		if start, cores = firstOffers(offers, count, cores[:0]); cores == nil || start == from {
+		if start, cores = firstOffers(soonestOffers(offers, enough), count, cores[:0]); cores == nil || start == from {
 			return start, cores
 		}
 		from = start
 	}
+}
+
+// Before puts the latest offer on top of a heap.
+func (o offer) Before(other offer) bool {
+	return o.start > other.start || o.start == other.start && o.core > other.core
+}
+
+// soonestOffers returns, soonest first, up to so many of the offers.
+func soonestOffers(offers []offer, count int) []offer {
+	kept := make(heapOf[offer], 0, min(count, len(offers)))
+	for _, o := range offers {
+		if len(kept) == count {
+			if o.start >= kept[0].start { // offers are in order of their cores
+				continue
+			}
+			kept.pop()
+		}
+		kept.push(o)
+	}
+	sorted := kept
+	for i := len(sorted) - 1; i > 0; i-- {
+		sorted[i] = kept.pop()
+	}
+	return sorted
 }
 
 // firstOffers appends the first cores that memory allows, and returns the last one's start.

@@ -78,7 +78,7 @@ type engine struct {
 
 	reservations reservations
 	failures     failures
-	resumes      map[int32]*resume // tasks with progress kept
+	resumes      scenario.Column[*resume] // by task, if it has progress kept
 	purse        purse
 	books        books
 	post         post

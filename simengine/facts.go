@@ -84,7 +84,7 @@ func (e *engine) wordMisfit(i int, r *resource, why misfit) string {
 // They know how much work a resumed one has done, but not how much is left.
 func (e *engine) expected(i int, r *resource, speed float64) float64 {
 	seconds := e.expectedWhole(i, r, speed)
-	if e.resumes == nil || e.resumes[int32(i)] == nil || seconds == never {
+	if e.resumes.At(i) == nil || seconds == never {
 		return seconds
 	}
 	whole := e.runtime(i, r, speed)
@@ -157,7 +157,7 @@ func (a *agent) Work(t *broker.Task) float64 {
 	for _, timing := range timings {
 		lower(&e.resources[timing.Resource])
 	}
-	for k := 0; e.resumes[int32(i)] != nil && k < len(e.resources); k++ {
+	for k := 0; e.resumes.At(i) != nil && k < len(e.resources); k++ {
 		lower(&e.resources[k])
 	}
 	return work

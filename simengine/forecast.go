@@ -173,6 +173,18 @@ func (f *forecast) occupy(cores int, until float64) {
 		}
 		f.steps = f.store[:copy(f.store, f.steps)]
 	}
-	at := sort.Search(len(f.steps), func(i int) bool { return f.steps[i].at > until })
-	f.steps = slices.Insert(f.steps, at, step{until, cores})
+	steps := f.steps[:len(f.steps)+1]
+	at := len(f.steps)
+	if at > shortSteps {
+		at = sort.Search(at, func(i int) bool { return steps[i].at > until })
+		copy(steps[at+1:], steps[at:])
+	} else {
+		for ; at > 0 && steps[at-1].at > until; at-- {
+			steps[at] = steps[at-1]
+		}
+	}
+	steps[at], f.steps = step{until, cores}, steps
 }
+
+// shortSteps is the length up to which a plain loop inserts sooner than a binary search.
+const shortSteps = 48

@@ -187,7 +187,7 @@ func (a *agent) Finish(t *broker.Task, view *broker.Resource) float64 {
 func (a *agent) Earliest(t *broker.Task) (best *broker.Resource) {
 	e, i, least := a.e, int(a.task("Earliest", t)), never
 	width, length := e.specs.Width(i), e.estimate(i)
-	byLength := e.plain && e.resumes == nil
+	byLength := e.plain && e.resumes.At(i) == nil
 	for _, k := range a.candidates(i) {
 		r := &e.resources[k]
 		if byLength && a.ledger(r).current(e).start(width, e.now)+length/r.mean >= least {

@@ -35,10 +35,7 @@ func (e *engine) runtime(i int, r *resource, speed float64) float64 {
 // remainder returns the seconds that a task needs to resume, if it does, and those
 // of its whole run time that it has yet to compute.
 func (e *engine) remainder(i int, whole float64) (overhead, left float64) {
-	if e.resumes == nil {
-		return 0, whole
-	}
-	kept := e.resumes[int32(i)]
+	kept := e.resumes.At(i)
 	switch {
 	case kept == nil:
 		return 0, whole
@@ -96,11 +93,8 @@ func (e *engine) cutShort(i int32, r *resource, cause result.Cause) {
 		e.out.Loading[i] = 0
 	}
 	if a.Kept > 0 && cause != result.Completed {
-		if e.resumes == nil {
-			e.resumes = map[int32]*resume{}
-		}
-		if e.resumes[i] == nil {
-			e.resumes[i] = &resume{first: len(e.out.Attempts)}
+		if e.resumes.At(int(i)) == nil {
+			e.resumes.Set(int(i), &resume{first: len(e.out.Attempts)})
 		}
 		e.resumes[i].left, e.resumes[i].whole = left-a.Kept, whole
 		delete(e.failures.losses, i) // it is getting somewhere
@@ -113,5 +107,5 @@ func (e *engine) completePieces(i int32, r *resource) {
 	e.cutShort(i, r, result.Completed)
 	row, first := &e.rows[i], &e.out.Attempts[e.resumes[i].first]
 	row.Assigned, row.Arrive, row.Start, row.Place = first.Assigned, first.Arrive, first.Start, result.Pieces
-	delete(e.resumes, i)
+	e.resumes[i] = nil
 }

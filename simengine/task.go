@@ -196,7 +196,7 @@ func (e *engine) endsAt(i int32, at float64) bool {
 
 func (e *engine) complete(i int32) {
 	r := &e.resources[e.rows[i].Resource]
-	if e.resumes != nil && e.resumes[i] != nil {
+	if e.resumes.At(int(i)) != nil {
 		e.completePieces(i, r)
 	} else {
 		e.halt(i, r)
