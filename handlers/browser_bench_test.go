@@ -84,7 +84,12 @@ func BenchmarkBrowserTrace(b *testing.B) {
 	visits(b, func(v visit, jobs int) {
 		v.editSheet("trace.swf", randomTrace(jobs), "length")
 		v.step("profile", v.clicking("#profile-tab"), "#profile canvas", "")
-		v.step("versions", v.going("/history/"+filepath.Base(v.path())), "#history :is(.cm-changedLine, .problems)", "")
+		id := filepath.Base(v.path())
+		v.step("versions", v.going("/history/"+id), "#history :is(.cm-changedLine, .problems)", "")
+		v.step("evaluate", v.going("/experiments/new?algorithm=fcfs&algorithm=easy&application="+id), "#count", "60 runs")
+		v.step("recount", v.filling("[name=repetitions]", "1"), "#count", "= 2 runs")
+		v.step("start", v.clicking("#evaluate [type=submit]"), "#experiment", "")
+		v.step("finish", func() {}, finished, "")
 	}, 20_000, 200_000)
 }
 
@@ -105,6 +110,11 @@ func BenchmarkBrowserStorageTable(b *testing.B) {
 		v.editSheet("nodes.csv", randomStorage(nodes), "cpu")
 		v.step("groups", v.clicking("#groups"), "#tree canvas", "")
 		v.step("cluster", v.clicking("#clustering [type=submit]"), "#toasts", "saved")
+		uploaded(v.c, "requests.yaml", fmt.Sprintf("generate: {tasks: %d, store: {exponential: 5 GB}}", nodes))
+		v.Click("#simulate")
+		v.step("run", v.clicking("#simulate [type=submit]"), drawn, "")
+		v.step("by-resource", v.clicking("[data-rows=resource]"), drawn, "")
+		v.step("explain", v.clicking("#explain"), "#task td", "")
 	}, 10_000, 100_000)
 }
 
@@ -117,6 +127,30 @@ func BenchmarkBrowserWorkflow(b *testing.B) {
 		v.Fill("#algorithm", "heft")
 		v.step("run", v.clicking("#simulate [type=submit]"), drawn, "")
 		v.step("explain", v.clicking("#explain"), "#task td", "")
+	}, 2_000, 20_000)
+}
+
+func BenchmarkBrowserMatrix(b *testing.B) {
+	visits(b, func(v visit, tasks int) {
+		v.editSheet("matrix.etc", randomMatrix(tasks, 64), "submit")
+		v.Click("#simulate")
+		v.Fill("#algorithm", "min-min")
+		v.step("run", v.clicking("#simulate [type=submit]"), drawn, "")
+	}, 1_024, 10_240)
+}
+
+func BenchmarkBrowserTyping(b *testing.B) {
+	visits(b, func(v visit, rows int) {
+		v.Go("/testbeds/new")
+		v.Click(cell(1, "name"))
+		v.step("paste", func() { v.Paste(randomTestbed(rows)) }, "#toasts", "Added")
+		v.Click(cell(2, "speed"))
+		v.step("type", func() { v.Type("7\r") }, cell(2, "speed"), "7")
+		v.step("insert", v.clicking("#insert-row"), cell(5, "name"), "site-3")
+		v.step("save", v.clicking("#save"), "#editor-state", "version 1")
+		v.Go("/applications/generate")
+		v.Fill(`[name="generate.tasks"]`, strconv.Itoa(10*rows))
+		v.step("generate", v.clicking("#generator [type=submit]"), cell(1, "_number"), "1")
 	}, 2_000, 20_000)
 }
 

@@ -17,9 +17,6 @@ import (
 	"schedlab/experiment"
 	"schedlab/experiment/bundle"
 	"schedlab/experiment/metrics"
-	"schedlab/fault"
-	"schedlab/formats"
-	"schedlab/scenario"
 	"schedlab/store"
 	"schedlab/turns"
 	"schedlab/web"
@@ -53,6 +50,8 @@ type ExperimentRequest struct {
 	Files map[string]string `json:"files,omitempty" doc:"By the file name that the text uses, its content."`
 	Like  string            `json:"like,omitempty" doc:"The id of an experiment whose files the text may name too."`
 	Form  json.RawMessage   `json:"form,omitempty" doc:"For the Evaluate page: the fields from which the text was written."`
+
+	isPreview bool
 }
 
 // maxFormSize bounds the bytes of the fields that are kept with an experiment.
@@ -93,97 +92,6 @@ func (s *Server) withPlan(ctx context.Context, v store.Viewer, in *ExperimentReq
 	return use(plan)
 }
 
-// experimentFile is what messages call a request's text.
-const experimentFile = "experiment"
-
-// experimentFiles are those that a request's text may name. Only those that it does are read, and kept.
-type experimentFiles struct {
-	*Server
-	viewer  store.Viewer
-	request *ExperimentRequest
-	files   map[string][]byte
-
-	claim *turns.Claim
-	tasks int // in the items that have been read
-}
-
-func (f *experimentFiles) read(ctx context.Context, name string) ([]byte, error) {
-	if name == experimentFile {
-		return []byte(f.request.Text), nil
-	}
-	if ref, isItem := f.request.Items[name]; isItem {
-		return f.readItem(ctx, ref)
-	}
-	if data, known := f.files[name]; known {
-		return data, nil
-	}
-	return nil, fault.New(fault.Input, "it is not among this experiment's files")
-}
-
-// item finds an item, and waits for the memory to run it.
-func (f *experimentFiles) item(ctx context.Context, id string) (*store.Item, error) {
-	item, err := f.Store.Get(ctx, f.viewer, "", id)
-	if err != nil {
-		return nil, err
-	}
-	tasks, err := f.Store.Weight(ctx, item.Content)
-	if err != nil {
-		return nil, err
-	}
-	f.tasks += tasks
-	return item, f.claim.Raise(ctx, turns.ToRun(f.tasks))
-}
-
-// readItem writes an item as a file.
-func (f *experimentFiles) readItem(ctx context.Context, ref string) ([]byte, error) {
-	if application, testbed, joined := strings.Cut(ref, "+"); joined {
-		return f.readPair(ctx, application, testbed)
-	}
-	id, _, _ := strings.Cut(ref, "@")
-	item, err := f.item(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	switch item.Kind {
-	case store.Algorithm:
-		algorithm, err := f.runs.Algorithm(ctx, f.viewer, ref)
-		return []byte(algorithm.Source), err
-	case store.Testbed, store.StorageTable:
-		return asJSON(store.Load[scenario.Testbed](ctx, f.Store, item.Content))
-	case store.Application:
-		return asJSON(store.Load[scenario.Application](ctx, f.Store, item.Content))
-	default:
-		return nil, fault.New(fault.Input, "%s is a result, not an input", item.Name)
-	}
-}
-
-// readPair writes an application and a testbed as one scenario.
-func (f *experimentFiles) readPair(ctx context.Context, applicationID, testbedID string) ([]byte, error) {
-	application, err := f.item(ctx, applicationID)
-	if err != nil {
-		return nil, err
-	}
-	testbed, err := f.item(ctx, testbedID)
-	if err != nil {
-		return nil, err
-	}
-	if application.Kind != store.Application || testbed.Kind != store.Testbed && testbed.Kind != store.StorageTable {
-		return nil, fault.New(fault.Input, "only an application and a testbed can be joined, in that order")
-	}
-	sc, _, err := f.pair(ctx, application, testbed.Content)
-	return asJSON(sc, err)
-}
-
-// asJSON writes what was loaded, unless that failed.
-func asJSON[T formats.Writable](value *T, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	err = formats.WriteJSON(&text, value)
-	return text.Bytes(), err
-}
-
 // Design is the size of an experiment.
 type Design struct {
 	Algorithms  []string          `json:"algorithms"`
@@ -199,6 +107,7 @@ func designOf(p *experiment.Plan) Design {
 }
 
 func (s *Server) previewExperiment(ctx context.Context, v store.Viewer, in *experimentRequest) (design *Design, err error) {
+	in.Body.isPreview = true
 	err = s.withPlan(ctx, v, &in.Body, func(plan *experiment.Plan) error {
 		design = new(designOf(plan))
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
+	"golang.org/x/sync/errgroup"
 
 	"schedlab/explain"
 	"schedlab/fault"
@@ -164,13 +165,15 @@ type diffRequest struct {
 }
 
 func (s *Server) diffRuns(ctx context.Context, v store.Viewer, in *diffRequest) (*explain.Diff, error) {
+	var b *tracedRun
+	var tracing errgroup.Group
+	tracing.Go(func() (err error) {
+		b, err = s.openTracedRun(ctx, v, in.With)
+		return at("with", err)
+	})
 	a, err := s.openTracedRun(ctx, v, in.ID)
-	if err != nil {
+	if err := cmp.Or(err, tracing.Wait()); err != nil {
 		return nil, err
-	}
-	b, err := s.openTracedRun(ctx, v, in.With)
-	if err != nil {
-		return nil, at("with", err)
 	}
 	pair := explain.Pair{A: a.trace, B: b.trace}
 	diff, err := s.diffs.Get(diffKey{a.key, b.key}, func() (*explain.Diff, error) {

@@ -58,3 +58,15 @@ func randomWorkflow(tasks int) string {
 	}
 	return text.String() + "]}"
 }
+
+func randomMatrix(tasks, machines int) string {
+	var text strings.Builder
+	dice := newDice(tasks)
+	for range tasks {
+		for range machines {
+			fmt.Fprintf(&text, "%.3f ", 1+3000*dice.Float64())
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}

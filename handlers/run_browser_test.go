@@ -128,7 +128,7 @@ func TestTroubleIsVisibleAndNamesStayText(t *testing.T) {
 	}
 	b.Click("[data-tab=tasks]")
 	b.WaitText("#tasks", "too <i>small</i>")
-	b.WaitText(".tiles", "last call")
+	b.WaitText(".run-figures", "last call")
 	b.Screenshot("run-troubled")
 	b.Click("[data-rows=core]")
 	b.Wait(drawn + " [data-rows=core].active") // Its height has settled.

@@ -52,7 +52,7 @@ func exampleKeys(t reflect.Type) string {
 }
 
 // cellText writes a value so that cellNode reads it back exactly.
-func cellText(f tree.Field, n tree.Node) string {
+func cellText(f *tree.Field, n tree.Node) string {
 	if n.Kind == tree.Number && (f.Unit == units.Bytes || f.Unit == units.Bandwidth) {
 		if v, err := strconv.ParseFloat(n.Text, 64); err == nil {
 			return units.Exact(v, f.Unit)
@@ -122,11 +122,23 @@ func cellNode(f tree.Field, text string) (tree.Node, error) {
 
 // fill writes an object's members into a row.
 func fill(row Row, fields []tree.Field, object tree.Node) {
-	for _, f := range fields {
-		if text := cellText(f, object.Member(f.Key)); text != "" {
-			row[f.Key] = text
+	for member := range object.Children {
+		if i := indexOf(fields, member.Key); i >= 0 {
+			if text := cellText(&fields[i], member); text != "" {
+				row[member.Key] = text
+			}
 		}
 	}
+}
+
+// indexOf returns the position of the field with a key, or -1.
+func indexOf(fields []tree.Field, key string) int {
+	for i := range fields { // slices.IndexFunc would copy each, for every cell of a search.
+		if fields[i].Key == key {
+			return i
+		}
+	}
+	return -1
 }
 
 // members reads those cells of a row that are among the fields and not empty.

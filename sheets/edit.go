@@ -178,8 +178,8 @@ func (t *table) entry(page Page, group []int, found *problems) tree.Node {
 		for key, text := range row {
 			text = strings.TrimSpace(text)
 			switch {
-			case text == "" || has(t.partFields, key):
-			case !has(t.fields, key):
+			case text == "" || indexOf(t.partFields, key) >= 0:
+			case indexOf(t.fields, key) < 0:
 				failIn(i)(key, fault.Unknown("column", key, tree.Keys(t.columns())))
 			case own[key] != "" && own[key] != text:
 				failIn(i)(key, fmt.Sprintf("the rows named %q are one resource, and its %s is %s above", own["name"], key, own[key]))
@@ -196,10 +196,6 @@ func (t *table) entry(page Page, group []int, found *problems) tree.Node {
 		nodes = append(nodes, tree.ListOf(parts...).Named(t.unfolded))
 	}
 	return tree.ObjectOf(nodes...)
-}
-
-func has(fields []tree.Field, key string) bool {
-	return slices.ContainsFunc(fields, func(f tree.Field) bool { return f.Key == key })
 }
 
 // cell returns the key of the cell to which a path within the table leads.

@@ -135,7 +135,7 @@ func (b *Book) Outline() *Outline {
 	for _, f := range b.settings {
 		o.Settings = append(o.Settings, ColumnOf(f))
 		if value := b.root.FieldByIndex(f.Index); !value.IsZero() {
-			o.Values[f.Key] = cellText(f, formats.Encode(value.Interface()))
+			o.Values[f.Key] = cellText(&f, formats.Encode(value.Interface()))
 		}
 	}
 	return o

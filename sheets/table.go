@@ -75,7 +75,7 @@ func newTable(f tree.Field, value reflect.Value) *table {
 
 // unfold gives each part of an inner list a row, and each of its keys a column.
 func (t *table) unfold(key string) {
-	i := slices.IndexFunc(t.fields, func(f tree.Field) bool { return f.Key == key })
+	i := indexOf(t.fields, key)
 	t.unfolded, t.partFields = key, tree.Fields(t.fields[i].Type.Elem())
 	t.fields = slices.Concat(t.fields[:i], t.fields[i+1:])
 }

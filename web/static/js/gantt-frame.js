@@ -1,6 +1,6 @@
 /** @import {Window} from "./gantt-types.js" */
 
-/** Pixels around the plot, for the bands' names and the time axis. */
+/** Pixels around the plot, for the bands' names and the time axis. A narrow chart gives the names less. */
 export const MARGIN = { left: 132, right: 12, top: 4, bottom: 26 };
 
 /** A window of time and lanes, laid on a canvas. */
@@ -8,9 +8,9 @@ export class Frame {
   /** @param {Window} window @param {number} width @param {number} height of the canvas, in CSS pixels */
   constructor(window, width, height) {
     this.window = window;
-    this.left = MARGIN.left;
+    this.left = Math.min(MARGIN.left, Math.round(width / 4));
     this.top = MARGIN.top;
-    this.width = Math.max(1, width - MARGIN.left - MARGIN.right);
+    this.width = Math.max(1, width - this.left - MARGIN.right);
     this.height = Math.max(1, height - MARGIN.top - MARGIN.bottom);
     this.right = this.left + this.width;
     this.bottom = this.top + this.height;
