@@ -77,6 +77,9 @@ func TestModesWordPanicsAlike(t *testing.T) {
 		`_ = s[n]`, `s[-n] = 1`, `s[0], s[n] = 1, 2`, `a[n]++`, `_ = (&a)[n]`, `_ = (text + "c")[n]`, `_ = [][]int{s}[s[0]][s[1]+n]`,
 		`_ = s[:n]`, `_ = s[n-96:]`, `_ = s[-n:]`, `_ = s[:-n]`, `_ = s[n:1]`, `_ = text[:n]`, `_ = text[n:]`, `_ = a[1:n]`,
 		`_ = s[:1:n]`, `_ = s[:n:2]`, `_ = s[n:1:2]`, `_ = s[:-n:2]`, `_ = a[:1:n]`, `_ = slices.Delete(s, 1, n)`,
+		`_ = slices.Replace(s, 0, n)`, `_ = slices.Insert(s, n, 1)`, `_ = make([]int, -n)`, `_ = make([]int, n, n-1)`, `_ = make([]int, n<<50)`,
+		`_ = [4]int(s)`, `_ = (*[4]int)(s)`, `panic(nil)`, `_ = any(n).(string)`, `_ = any(probe{}).(*probe)`, `_ = broker.Broker(nil).(probe)`,
+		`_ = any(n).(error)`, `_ = any(probe{}).(error)`, `_ = any(nil).(error)`, `_ = broker.Broker(&probe{}).(probe)`,
 	}
 	text := "import \"slices\"\nfunc observe(g *broker.Grid) {\ns, a, text, n := make([]int, 2, 4), [3]int{}, \"ab\", 99\nswitch g.Waiting[0].Length {\n"
 	for i, statement := range statements {

@@ -41,7 +41,7 @@ func serveInterpreted() {
 	if wire.Write(os.Stdout, &found) != nil {
 		os.Exit(1)
 	}
-	child.Serve(programs...)
+	child.Serve(interpret.MaxStack, programs...)
 }
 
 func analyse(b briefing) (found analysis, programs []child.Program) {

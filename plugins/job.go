@@ -61,7 +61,7 @@ func (r *Runner) ask(ctx context.Context, files []file, s *scenario.Resolved, al
 		a.Error = r.sharpen(ctx, j, a)
 	}
 	_, a.overran = errors.AsType[overrun](err)
-	return a, j.explain(a, err)
+	return a, j.failure(a, err)
 }
 
 // sharpen repeats a failed job guarded, unless that takes long, for a better message.

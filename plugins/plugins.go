@@ -81,10 +81,12 @@ const LeastMemory = 256 << 20
 
 // The limits of a user's file, before it runs.
 const (
-	MaxSource    = 1 << 20 // bytes
-	MaxSources   = 100     // different ones in a run
-	MaxCheckTime = 20 * time.Second
+	MaxSource  = 1 << 20 // bytes
+	MaxSources = 100     // different ones in a run
 )
+
+// checkTime is the longest that checking them may take. Tests lower it.
+var checkTime = 20 * time.Second
 
 // patience is how long Auto interprets a source, over all its runs, before it compiles.
 const patience = 200 * time.Millisecond

@@ -99,9 +99,9 @@ func brief(ctx context.Context, k kind, b briefing) (*process, *analysis, error)
 		return nil, nil, err
 	}
 	found := new(analysis)
-	err = exchange(ctx, p, MaxCheckTime, &b, found)
+	err = exchange(ctx, p, checkTime, &b, found)
 	if over, ok := errors.AsType[overrun](err); ok {
-		limits := Limits{Time: MaxCheckTime, Memory: k.memory}
+		limits := Limits{Time: checkTime, Memory: k.memory}
 		err = fault.New(fault.Input, "checking the source %s", limits.passed(over.limit))
 	}
 	return p, found, err

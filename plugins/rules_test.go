@@ -63,9 +63,6 @@ func TestRulesOfBothModes(t *testing.T) {
 	wantProblem(t, diagnose(t, "").Errors, "mine.go:1:", "expected 'package'")
 	wantProblem(t, diagnose(t, "package p").Errors, "needs a function New")
 	wantProblem(t, diagnose(t, "package p\nfunc New() {}").Errors, "mine.go:2:6: New must be declared as")
-
-	_, err := run(t, newRunner(t, plugins.Auto), strings.Repeat(" ", plugins.MaxSource+1))
-	wantFault(t, err, fault.Input, "limit of 1 MiB")
 }
 
 // What the interpreter refuses, auto compiles.

@@ -68,9 +68,6 @@ type Program struct {
 // FileName is what traces call the program at a position.
 func FileName(position int) string { return fmt.Sprintf("source%d.go", position) }
 
-// MaxStack is the bytes of stack that compiled code may use.
-const MaxStack = 256 << 20
-
 // In is the child's standard input.
 var In = bufio.NewReaderSize(os.Stdin, 64<<10)
 
@@ -80,12 +77,13 @@ var (
 	sources  []string
 )
 
-// Serve answers requests until its parent has no more, and then exits.
-func Serve(loaded ...Program) {
+// Serve answers requests until its parent has no more, and then exits. A run may
+// use so many bytes of stack.
+func Serve(stack int, loaded ...Program) {
 	programs = loaded
+	debug.SetMaxStack(stack)
 	runtime.GOMAXPROCS(min(runtime.NumCPU(), 2)) // the run and the collector
 	debug.SetGCPercent(400)
-	debug.SetMaxStack(MaxStack)
 	for {
 		var request Request
 		if wire.Read(In, &request, 1<<62) != nil {

@@ -19,11 +19,14 @@ import (
 	"schedlab/plugins/source"
 )
 
-// The limits of the compiler and the linker, for one build.
-const (
-	MaxTime   = time.Minute
-	MaxMemory = 2 << 30
+// The limits of the compiler and the linker, for one build. Tests lower them.
+var (
+	maxTime         = time.Minute
+	maxMemory int64 = 2 << 30
 )
+
+// MaxStack is the bytes of stack that a compiled program may use.
+const MaxStack = 256 << 20
 
 // userFlags turn off two things that would let compiled code differ from
 // interpreted: fused multiply-add, and slices whose first capacity depends on
@@ -57,7 +60,7 @@ func Build(ctx context.Context, files []string) (string, error) {
 		if err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeoutCause(ctx, MaxTime, &RejectionError{fmt.Sprint("compiling took more than the limit of ", MaxTime)})
+		ctx, cancel := context.WithTimeoutCause(ctx, maxTime, &RejectionError{fmt.Sprintf("compiling took more than the limit of %g s", maxTime.Seconds())})
 		defer cancel()
 		return build{t, kit, draft}.all(ctx, files, main)
 	})
@@ -77,7 +80,7 @@ func mainFile(files int) string {
 		fmt.Fprintf(&imports, "import %s %[1]q\n", packageName(i))
 		fmt.Fprintf(&programs, "child.Program{Reset: %s.%s, New: %[1]s.New},", packageName(i), source.Reset)
 	}
-	return fmt.Sprintf("package main\nimport %q\n%sfunc main() { child.Serve(%s) }\n", childPath, &imports, &programs)
+	return fmt.Sprintf("package main\nimport %q\n%sfunc main() { child.Serve(%d, %s) }\n", childPath, &imports, MaxStack, &programs)
 }
 
 type build struct {
@@ -107,7 +110,7 @@ func (b build) compile(ctx context.Context, name, text string, flags ...string) 
 
 func (b build) tool(ctx context.Context, name string, args ...string) error {
 	cmd := confine.Command(ctx, confine.Policy{
-		Memory: MaxMemory, Run: append([]string{filepath.Join(b.tools, name)}, args...),
+		Memory: maxMemory, Run: append([]string{filepath.Join(b.tools, name)}, args...),
 		Read: []string{b.kit}, Write: []string{b.folder},
 	})
 	cmd.Dir, cmd.Env = b.folder, append(cmd.Env, b.env...)
@@ -118,7 +121,7 @@ func (b build) tool(ctx context.Context, name string, args ...string) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case confine.OutOfMemory(complaints):
-		return &RejectionError{fmt.Sprintf("compiling needed more than the limit of %d MiB of memory", MaxMemory>>20)}
+		return &RejectionError{fmt.Sprintf("compiling needed more than the limit of %d MiB of memory", maxMemory>>20)}
 	case name == "compile" && strings.Contains(printed, ".go:"): // and not a full disk
 		return &RejectionError{printed}
 	}

@@ -43,13 +43,11 @@ var sourcesDigest = sync.OnceValue(func() string {
 	return digest(parts...)
 })
 
-// GoLine is the line of a go.mod file that names the language.
-var GoLine = "go " + strings.TrimPrefix(source.GoVersion, "go") + ".0\n"
-
 // WriteModule writes the engine into a folder, as the module schedlab.
 func WriteModule(dir string) error {
 	err := eachSource(func(name string, text []byte) error { return writeFile(filepath.Join(dir, name), text) })
-	return errors.Join(err, writeFile(filepath.Join(dir, "go.mod"), []byte("module schedlab\n\n"+GoLine)))
+	module := "module schedlab\n\ngo " + strings.TrimPrefix(source.GoVersion, "go") + ".0\n"
+	return errors.Join(err, writeFile(filepath.Join(dir, "go.mod"), []byte(module)))
 }
 
 func writeFile(path string, text []byte) error {

@@ -10,11 +10,6 @@ import (
 // When an index is out of range, yaegi says neither the index nor the length.
 // Knowing them costs a call at every index, so only a guarded program does.
 
-// IsVague reports whether a guarded program would say more of a failure.
-func IsVague(message string) bool {
-	return strings.HasSuffix(Explain(message), " out of range")
-}
-
 // guardedElement is element, with the index checked first.
 func (f *function) guardedElement(x, i value) value {
 	check := f.compiledFunction(checkIndex, signature([]types.Type{intType, intType}))

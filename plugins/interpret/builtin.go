@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 
-	"schedlab/plugins/guest"
 	"schedlab/plugins/source"
 )
 
@@ -127,9 +126,8 @@ func (f *function) extreme(builtin string, args []value) value {
 	return best
 }
 
-// panic ends the run, so only the text of its value matters.
 func (f *function) panic(v value) {
-	f.call(f.compiledFunction(func(x any) { panic(guest.Sprint(x)) }, signature([]types.Type{anyType})), v)
+	f.call(f.compiledFunction(raise, signature([]types.Type{anyType})), v)
 }
 
 func (f *function) fail(message string) {

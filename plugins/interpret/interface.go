@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
-	"slices"
 
 	"schedlab/plugins/guest"
 )
@@ -65,61 +64,79 @@ func (f *function) assertion(e *ast.TypeAssertExpr) value {
 
 // assert emits x.(to), with or without its second result.
 func (f *function) assert(x value, to types.Type, commaOK bool) []value {
-	extract, wanted := f.extractor(to), f.describe(to)
-	results := []types.Type{to}
+	holds, results := f.recogniser(to), []types.Type{to}
 	if commaOK {
 		results = append(results, boolType)
 	}
+	complain := f.complaint(x.typ, to)
 	return f.call(f.native(func(in []reflect.Value, sig reflect.Type) []reflect.Value {
 		held := in[0].Interface()
-		v, ok := reflect.Value{}, false
-		if held != nil {
-			v, ok = extract(held)
-		}
+		v, ok := reflect.Zero(sig.Out(0)), held != nil && holds(held)
 		switch {
-		case !ok && !commaOK:
-			panic(fmt.Sprintf("interface conversion: interface is %s, not %s", guest.Sprintf("%T", held), wanted))
-		case !ok:
-			v = reflect.Zero(sig.Out(0))
+		case ok && sig.Out(0).Kind() == reflect.Interface:
+			v = reflect.ValueOf(held)
+		case ok:
+			v = reflect.ValueOf(unbox(held))
+		case !commaOK:
+			panic("interface conversion: " + complain(held))
 		}
 		return []reflect.Value{v, reflect.ValueOf(ok)}[:sig.NumOut()]
 	}, signature([]types.Type{x.typ}, results...)), x)
 }
 
-// extractor returns a function that takes a value of type t out of an interface.
-func (l *lowering) extractor(t types.Type) func(held any) (reflect.Value, bool) {
-	switch layout := l.layout(t); {
-	case types.IsInterface(t):
-		implements := l.implementer(t)
-		return func(held any) (reflect.Value, bool) { return reflect.ValueOf(held), implements(held) }
-	case l.isFaithful(t):
-		return func(held any) (reflect.Value, bool) { return reflect.ValueOf(held), reflect.TypeOf(held) == layout }
+// complaint returns a function that words a failed assertion as compiled code does.
+func (l *lowering) complaint(from, to types.Type) func(held any) string {
+	source, wanted := guest.TypeName(l.shownAs(from)), guest.TypeName(l.shownAs(to))
+	var missing func(held any) string
+	if types.IsInterface(to) {
+		source, missing = "interface", l.missingMethod(to)
 	}
-	s := l.shapeOf(t)
-	return func(held any) (reflect.Value, bool) {
-		b, _ := held.(Box)
-		return reflect.ValueOf(b.value), b.shape == s
+	return func(held any) string {
+		switch {
+		case held == nil:
+			return fmt.Sprintf("%s is nil, not %s", source, wanted)
+		case missing != nil:
+			return guest.Sprintf("%T is not %s: missing method %s", held, wanted, missing(held))
+		}
+		return guest.Sprintf("%s is %T, not %s", source, held, wanted)
 	}
 }
 
-// implementer returns a function that tells whether a value has an interface's methods.
-func (l *lowering) implementer(t types.Type) func(held any) bool {
+// recogniser returns a function that tells whether what an interface holds is a t.
+func (l *lowering) recogniser(t types.Type) func(held any) bool {
+	switch layout := l.layout(t); {
+	case types.IsInterface(t):
+		missing := l.missingMethod(t)
+		return func(held any) bool { return missing(held) == "" }
+	case l.isFaithful(t):
+		return func(held any) bool { return reflect.TypeOf(held) == layout }
+	}
+	s := l.shapeOf(t)
+	return func(held any) bool {
+		b, _ := held.(Box)
+		return b.shape == s
+	}
+}
+
+// missingMethod returns a function that names the first of an interface's methods
+// that a value lacks, or gives "".
+func (l *lowering) missingMethod(t types.Type) func(held any) string {
 	l.checkBoxable(t)
 	set := t.Underlying().(*types.Interface)
-	var tests []func(reflect.Value) bool
+	has := map[*types.Func]func(reflect.Value) bool{}
 	for method := range set.Methods() {
-		tests = append(tests, l.hasMethod(method))
+		has[method] = l.hasMethod(method)
 	}
-	answers := map[*shape]bool{}
-	return func(held any) bool {
-		b, ok := held.(Box)
-		if !ok {
-			return !slices.ContainsFunc(tests, func(has func(reflect.Value) bool) bool { return !has(reflect.ValueOf(held)) })
+	return func(held any) string {
+		if b, ok := held.(Box); ok {
+			return b.shape.missingMethod(set)
 		}
-		if _, known := answers[b.shape]; !known {
-			answers[b.shape] = types.Implements(b.shape.typ, set)
+		for method := range set.Methods() {
+			if !has[method](reflect.ValueOf(held)) {
+				return method.Name()
+			}
 		}
-		return answers[b.shape]
+		return ""
 	}
 }
 

@@ -160,26 +160,30 @@ func (l *lowering) integer(n int) value { return l.constant(constant.MakeInt64(i
 func (l *lowering) constant(c constant.Value, t types.Type) value {
 	return l.once(key{text: c.ExactString()}, t, func() value {
 		v := reflect.New(l.layout(t)).Elem()
-		switch {
-		case v.CanInt():
-			n, _ := constant.Int64Val(constant.ToInt(c))
-			v.SetInt(n)
-		case v.CanUint():
-			n, _ := constant.Uint64Val(constant.ToInt(c))
-			v.SetUint(n)
-		case v.Kind() == reflect.Float32:
-			x, _ := constant.Float32Val(constant.ToFloat(c))
-			v.SetFloat(float64(x) + 0) // a constant is never minus zero
-		case v.CanFloat():
-			x, _ := constant.Float64Val(constant.ToFloat(c))
-			v.SetFloat(x + 0)
-		case v.Kind() == reflect.Bool:
-			v.SetBool(constant.BoolVal(c))
-		default:
-			v.SetString(constant.StringVal(c))
-		}
+		setConstant(v, c)
 		return l.global(t, v)
 	})
+}
+
+func setConstant(v reflect.Value, c constant.Value) {
+	switch {
+	case v.CanInt():
+		n, _ := constant.Int64Val(constant.ToInt(c))
+		v.SetInt(n)
+	case v.CanUint():
+		n, _ := constant.Uint64Val(constant.ToInt(c))
+		v.SetUint(n)
+	case v.Kind() == reflect.Float32:
+		x, _ := constant.Float32Val(constant.ToFloat(c))
+		v.SetFloat(float64(x) + 0) // a constant is never minus zero
+	case v.CanFloat():
+		x, _ := constant.Float64Val(constant.ToFloat(c))
+		v.SetFloat(x + 0)
+	case v.Kind() == reflect.Bool:
+		v.SetBool(constant.BoolVal(c))
+	default:
+		v.SetString(constant.StringVal(c))
+	}
 }
 
 // packageVariable returns a variable of the user's package or of an imported one.

@@ -156,8 +156,6 @@ func sortedKeys(in []reflect.Value, sig reflect.Type) []reflect.Value {
 
 func runeAt(text string, i int) (r rune, size int) { return utf8.DecodeRuneInString(text[i:]) }
 
-func negativeShift() { panic("runtime error: negative shift amount") }
-
 func least(in []reflect.Value, sig reflect.Type) []reflect.Value {
 	return one(reflect.ValueOf(min(in[0].Float(), in[1].Float())).Convert(sig.Out(0)))
 }

@@ -29,8 +29,12 @@ import (
 	"schedlab/plugins/source"
 )
 
-// MaxDepth is how deep interpreted calls may nest.
-const MaxDepth = 100_000
+// MaxDepth is how deep interpreted calls may nest, and MaxStack the bytes of stack
+// that they may take. That is too little only for calls through interfaces.
+const (
+	MaxDepth = 100_000
+	MaxStack = 512 << 20
+)
 
 // cannotLoad refuses a file on which the lowering or yaegi itself has failed.
 const cannotLoad = "the interpreter cannot load this (%v): use --mode compile"
@@ -117,30 +121,4 @@ func (l *lowering) text() string {
 		fmt.Fprintf(&text, "var %s %s\n", g.name, g.typeName)
 	}
 	return text.String() + l.functions.String()
-}
-
-// panics pairs what reflection says, when yaegi asks the impossible of it, with
-// what compiled Go says.
-var panics = [][2]string{
-	{"slice index out of bounds", "runtime error: slice bounds out of range"},
-	{"index out of range", "runtime error: index out of range"},
-	{"MakeSlice", "runtime error: makeslice: len or cap out of range"},
-	{"cannot convert slice", "runtime error: cannot convert slice to a longer array"},
-	{"Addr of unaddressable value", nilDereference},
-	{"on zero Value", nilDereference},
-	{"zero Value argument", nilDereference},
-	{"call of nil function", nilDereference},
-}
-
-const nilDereference = "runtime error: invalid memory address or nil pointer dereference"
-
-// Explain rewords a message that ends in a panic of interpreted code.
-func Explain(message string) string {
-	before, cause, found := strings.Cut(message, "reflect")
-	for _, p := range panics {
-		if found && strings.Contains(cause, p[0]) {
-			return before + p[1]
-		}
-	}
-	return message
 }

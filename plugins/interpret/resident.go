@@ -14,15 +14,12 @@ import (
 
 // resident is the host's side of such a function.
 type resident struct {
-	loop   *global   // a func() that never returns
-	params []*global // where each turn finds its arguments
-	idle   []*coroutine
-	active *coroutine
-}
+	loop     *global   // a func() that does one turn after another
+	params   []*global // where a turn finds its arguments
+	isNested *global   // a bool: the function is calling itself, so loop is to do one turn and return
 
-// coroutine is one frame of a resident. There are several if it calls itself.
-type coroutine struct {
-	resume func() (struct{}, bool)
+	isBusy bool
+	resume func() (struct{}, bool) // nil unless the coroutine is between turns
 	yield  func(struct{}) bool
 }
 
@@ -32,54 +29,53 @@ func isSchedule(declaration *ast.FuncDecl) bool {
 
 // defineResident is define for a function that has no results.
 func (l *lowering) defineResident(sig *types.Signature, bound bindings, lower func(*function)) value {
-	r := new(resident)
+	isNested := l.global(boolType, reflect.Value{})
+	r := &resident{isNested: l.globals[isNested.code]}
 	var params []value
 	for _, t := range typesOf(sig.Params()) {
 		param := l.global(t, reflect.Value{})
 		params, r.params = append(params, param), append(r.params, l.globals[param.code])
 	}
 	loop := l.define(signature(nil), bound, func(f *function) {
-		top := f.newLabel()
+		once, top, pause, end := f.scratch(isNested), f.newLabel(), f.newLabel(), f.newLabel()
 		f.put(top)
 		for _, param := range params {
 			f.params = append(f.params, f.scratch(param))
 		}
 		lower(f)
+		f.params = nil // the loop itself has none
 		f.leave()
-		f.call(f.compiledFunction(r.pause, signature(nil)))
+		f.fork(once, end, pause)
+		f.put(pause)
+		f.call(f.compiledFunction(func() { r.yield(struct{}{}) }, signature(nil)))
 		f.jump(top)
-		f.params = nil
+		f.put(end)
 	})
 	fn := l.global(sig, reflect.MakeFunc(l.layout(sig), r.call))
 	r.loop, l.globals[fn.code].direct = l.globals[loop.code], r.call
 	return fn
 }
 
-// call does one turn. A panic ends the coroutine, and goes on in the caller.
+// call does one turn.
 func (r *resident) call(args []reflect.Value) []reflect.Value {
 	for i, arg := range args {
 		r.params[i].value.Set(arg)
 	}
-	outer, c := r.active, r.take()
-	r.active = c
-	c.resume()
-	r.active, r.idle = outer, append(r.idle, c)
+	if r.isNested.value.SetBool(r.isBusy); r.isBusy {
+		return r.loop.call()
+	}
+	resume := r.resume
+	if resume == nil {
+		resume, _ = iter.Pull(r.turns) // it lasts as long as the process
+	}
+	r.isBusy, r.resume = true, nil // a panic ends the coroutine, and goes on here
+	defer func() { r.isBusy = false }()
+	resume()
+	r.resume = resume
 	return nil
 }
 
-func (r *resident) take() *coroutine {
-	if last := len(r.idle) - 1; last >= 0 {
-		c := r.idle[last]
-		r.idle = r.idle[:last]
-		return c
-	}
-	c := new(coroutine)
-	c.resume, _ = iter.Pull(func(yield func(struct{}) bool) { // it lasts as long as the process
-		c.yield = yield
-		r.loop.value.Call(nil)
-	})
-	return c
+func (r *resident) turns(yield func(struct{}) bool) {
+	r.yield = yield
+	r.loop.call()
 }
-
-// pause ends a turn.
-func (r *resident) pause() { r.active.yield(struct{}{}) }

@@ -14,6 +14,7 @@ type shape struct {
 	layout  reflect.Type
 	parts   []guest.Shape // as the function parts lists them
 	methods map[string]*global
+	missing map[*types.Interface]string // what missingMethod has answered
 }
 
 // shapeOf returns the one shape of a type, and has its methods lowered.
@@ -21,7 +22,7 @@ func (l *lowering) shapeOf(t types.Type) *shape {
 	if known, ok := l.shapes.At(t).(*shape); ok {
 		return known
 	}
-	s := &shape{typ: t, layout: l.layout(t), methods: map[string]*global{}}
+	s := &shape{typ: t, layout: l.layout(t), methods: map[string]*global{}, missing: map[*types.Interface]string{}}
 	l.shapes.Set(t, s)
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		owner := named.Obj().Pkg().Name()
@@ -31,16 +32,20 @@ func (l *lowering) shapeOf(t types.Type) *shape {
 		s.name = owner + "." + named.Obj().Name()
 	}
 	for _, part := range parts(t) {
-		if l.isFaithful(part) {
-			s.parts = append(s.parts, guest.ShapeOf(l.layout(part)))
-		} else {
-			s.parts = append(s.parts, l.shapeOf(part))
-		}
+		s.parts = append(s.parts, l.shownAs(part))
 	}
 	if !types.IsInterface(t) {
 		l.addMethods(s)
 	}
 	return s
+}
+
+// shownAs returns what package guest needs to print a type and its values.
+func (l *lowering) shownAs(t types.Type) guest.Shape {
+	if l.isFaithful(t) {
+		return guest.ShapeOf(l.layout(t))
+	}
+	return l.shapeOf(t)
 }
 
 func (l *lowering) addMethods(s *shape) {
@@ -58,6 +63,18 @@ func (l *lowering) addMethods(s *shape) {
 		}
 		s.methods[name] = l.globals[l.methodFunction(s.typ, method).code]
 	}
+}
+
+// missingMethod names the first of an interface's methods that the type lacks, or gives "".
+func (s *shape) missingMethod(set *types.Interface) string {
+	name, known := s.missing[set]
+	if !known {
+		if method, _ := types.MissingMethod(s.typ, set, true); method != nil {
+			name = method.Name()
+		}
+		s.missing[set] = name
+	}
+	return name
 }
 
 func (s *shape) Name() string         { return s.name }

@@ -12,7 +12,7 @@ import (
 )
 
 // Reset is the function of a rewritten file that must be called before each run.
-const Reset = "Reset__"
+const Reset = "Schedlab__reset"
 
 const guestName = Prefix + "guest"
 

@@ -124,7 +124,7 @@ func (c *checker) checkNew() {
 }
 
 func (c *checker) checkName(id *ast.Ident) {
-	if strings.HasPrefix(id.Name, Prefix) {
+	if strings.HasPrefix(strings.ToLower(id.Name), Prefix) {
 		c.add(id.Pos(), "names that start with %s are reserved", Prefix)
 	}
 	object := c.Info.Uses[id]

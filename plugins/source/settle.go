@@ -41,25 +41,41 @@ func (r *rewriter) keepInMemory(node ast.Node, outer []ast.Node) {
 
 // alignEmpties gives all variables of no size the same address.
 func (r *rewriter) alignEmpties(node ast.Node) {
+	move := func(place ast.Expr) {
+		r.replace(place.Pos(), place.Pos(), "(*"+guestName+".Alike(&")
+		r.replace(place.End(), place.End(), "))")
+	}
 	id := r.PointedInto(node)
 	if v, ok := r.Info.Uses[id].(*types.Var); ok && isEmpty(v.Type()) {
-		r.replace(id.Pos(), id.End(), "(*"+guestName+".Alike(&"+id.Name+"))")
+		move(id)
 	}
-	if e, ok := node.(ast.Expr); ok && r.allocates(e) && isEmpty(r.Info.TypeOf(e).Underlying().(*types.Pointer).Elem()) {
-		r.wrap(e, "Alike")
+	switch e := node.(type) {
+	case *ast.UnaryExpr:
+		if _, isLiteral := ast.Unparen(e.X).(*ast.CompositeLit); isLiteral && r.pointsToEmpty(e) {
+			r.wrap(e, "Alike")
+		}
+	case *ast.CallExpr:
+		if r.callsBuiltin(e, "new") && r.pointsToEmpty(e) {
+			r.wrap(e, "Alike")
+		}
+	case *ast.CompositeLit:
+		if r.pointsToEmpty(e) { // its &T was left out
+			r.replace(e.Pos(), e.Pos(), guestName+".Alike(&"+types.TypeString(r.Info.TypeOf(e).Underlying().(*types.Pointer).Elem(), r.qualify))
+			r.replace(e.End(), e.End(), ")")
+		}
+	case *ast.IndexExpr:
+		if !r.Info.Types[e].Addressable() {
+			break
+		}
+		if list, ok := r.Info.TypeOf(e.X).Underlying().(*types.Slice); ok && isEmpty(list.Elem()) {
+			move(e)
+		}
 	}
 }
 
-// allocates reports whether e is &T{} or new(T).
-func (r *rewriter) allocates(e ast.Expr) bool {
-	switch e := e.(type) {
-	case *ast.UnaryExpr:
-		_, isLiteral := ast.Unparen(e.X).(*ast.CompositeLit)
-		return isLiteral && e.Op == token.AND
-	case *ast.CallExpr:
-		return r.callsBuiltin(e, "new")
-	}
-	return false
+func (r *rewriter) pointsToEmpty(e ast.Expr) bool {
+	pointer, ok := r.Info.TypeOf(e).Underlying().(*types.Pointer)
+	return ok && isEmpty(pointer.Elem())
 }
 
 // isEmpty reports whether values of type t have no size.

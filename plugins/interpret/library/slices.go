@@ -204,7 +204,10 @@ func shorten[S ~[]E, E any](s S, n int) S {
 	return s[:n]
 }
 
-func Insert[S ~[]E, E any](s S, i int, v ...E) S { return Replace(s, i, i, v...) }
+func Insert[S ~[]E, E any](s S, i int, v ...E) S {
+	_ = s[i:]
+	return Replace(s, i, i, v...)
+}
 
 func Delete[S ~[]E, E any](s S, i, j int) S {
 	dropped := len(s[i:j:len(s)])
@@ -213,7 +216,8 @@ func Delete[S ~[]E, E any](s S, i, j int) S {
 }
 
 func Replace[S ~[]E, E any](s S, i, j int, v ...E) S {
-	tail := Concat(v, Clip(s)[i:][j-i:])
+	_ = s[i:j]
+	tail := Concat(v, s[j:])
 	if n := i + len(tail); n < len(s) {
 		copy(s[i:], tail)
 		return shorten(s, n)

@@ -10,6 +10,7 @@ import (
 
 	"schedlab/fault"
 	"schedlab/plugins/child"
+	"schedlab/plugins/compile"
 	"schedlab/plugins/interpret"
 )
 
@@ -19,8 +20,8 @@ const (
 	maxMessage = 4000 // characters
 )
 
-// explain words what went wrong with a job, if anything did, for its author.
-func (j job) explain(a answer, err error) error {
+// failure words what went wrong with a job, if anything did, for its author.
+func (j job) failure(a answer, err error) error {
 	if over, ok := errors.AsType[overrun](err); ok {
 		message := "the algorithm " + j.limits.passed(over.limit) + j.advice(over.limit, a.mode)
 		if a.excuse != "" && (over.limit == child.Time || a.mode == Interpret) {
@@ -66,9 +67,9 @@ func (j job) advice(limit child.Limit, mode Mode) string {
 	case limit == child.Log:
 		return ". Does it print in an endless loop? If not, raise --log-limit"
 	case mode == Interpret:
-		return fmt.Sprintf(". Is a recursion endless? The interpreter allows %d calls", interpret.MaxDepth)
+		return fmt.Sprintf(". Is a recursion endless? The interpreter allows %d calls, or half as many through interfaces", interpret.MaxDepth)
 	}
-	return ". Is a recursion endless? The stack may take " + inBytes(child.MaxStack)
+	return ". Is a recursion endless? The stack may take " + inBytes(compile.MaxStack)
 }
 
 func inBytes(n int64) string {
