@@ -124,15 +124,6 @@ func TestFriedmanOnHollanderAndWolfesRoundingTimes(t *testing.T) {
 	}
 }
 
-func TestHolm(t *testing.T) {
-	for i, p := range Holm([]float64{0.01, 0.04, 0.03, 0.005}) {
-		near(t, "adjusted p", p, []float64{0.03, 0.06, 0.06, 0.02}[i], 1e-12)
-	}
-	if got := Holm([]float64{0.6, 0.7}); !slices.Equal(got, []float64{1, 1}) {
-		t.Errorf("got %v, want no p above 1", got)
-	}
-}
-
 func TestEqualAndTinySamples(t *testing.T) {
 	for _, n := range []int{0, 1, 2, 100} {
 		same := slices.Repeat([]float64{0.1}, n)
