@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -49,69 +48,27 @@ func (t Table) Numeric(column int) bool {
 	return false
 }
 
+func (t Table) headerRow() []Entry {
+	row := make([]Entry, len(t.Header))
+	for i, name := range t.Header {
+		row[i] = Text(name)
+	}
+	return row
+}
+
 // WriteCSV writes the table with its numbers in full.
 func (t Table) WriteCSV(w io.Writer) error {
 	out, record := csv.NewWriter(w), make([]string, len(t.Header))
-	for i, name := range t.Header {
-		record[i] = formats.SafeCell(name)
-	}
-	_ = out.Write(record) // Error reports it
-	for _, row := range t.Rows {
+	for _, row := range append([][]Entry{t.headerRow()}, t.Rows...) {
 		for i, e := range row {
 			if record[i] = formats.SafeCell(e.Text); e.Number {
 				record[i] = units.Bare(e.Value)
 			}
 		}
-		_ = out.Write(record)
+		_ = out.Write(record) // Error reports it
 	}
 	out.Flush()
 	return out.Error()
-}
-
-// WriteLaTeX writes the table as a float that needs the package booktabs.
-func (t Table) WriteLaTeX(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	line := func(cells []string) { fmt.Fprintf(out, "    %s \\\\\n", strings.Join(cells, " & ")) }
-	cells, alignment := make([]string, len(t.Header)), ""
-	for i, name := range t.Header {
-		cells[i] = escapeLaTeX(name)
-		if t.Numeric(i) {
-			alignment += "r"
-		} else {
-			alignment += "l"
-		}
-	}
-	fmt.Fprintf(out, "%% Needs \\usepackage{booktabs}\n\\begin{table}\n  \\centering\n  \\caption{%s}\n", escapeLaTeX(t.Title))
-	fmt.Fprintf(out, "  \\begin{tabular}{%s}\n    \\toprule\n", alignment)
-	line(cells)
-	fmt.Fprintln(out, `    \midrule`)
-	for _, row := range t.Rows {
-		for i, e := range row {
-			if cells[i] = escapeLaTeX(e.Text); e.Number {
-				cells[i] = numberLaTeX(e.Text)
-			}
-		}
-		line(cells)
-	}
-	fmt.Fprint(out, "    \\bottomrule\n  \\end{tabular}\n\\end{table}\n")
-	return out.Flush()
-}
-
-// latexEscapes also braces [ and *, which would be arguments of the \\ before them.
-var latexEscapes = strings.NewReplacer(
-	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
-	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`,
-	`|`, `\textbar{}`, `[`, `{[}`, `]`, `{]}`, `*`, `{*}`,
-)
-
-func escapeLaTeX(text string) string { return latexEscapes.Replace(Printable(text)) }
-
-func numberLaTeX(text string) string {
-	if digits, exponent, found := strings.Cut(text, "e"); found {
-		power, _ := strconv.Atoi(exponent)
-		return fmt.Sprintf(`$%s \times 10^{%d}$`, digits, power)
-	}
-	return "$" + text + "$"
 }
 
 // Printable replaces the characters that would break a line or steer a terminal.
@@ -126,12 +83,12 @@ func Printable(text string) string {
 
 // WriteText writes the table in aligned columns.
 func (t Table) WriteText(w io.Writer) error {
-	out, header := bufio.NewWriter(w), make([]Entry, len(t.Header))
-	widths, numeric := make([]int, len(header)), make([]bool, len(header))
-	for i, name := range t.Header {
-		header[i], numeric[i] = Text(name), t.Numeric(i)
+	out := bufio.NewWriter(w)
+	widths, numeric := make([]int, len(t.Header)), make([]bool, len(t.Header))
+	for i := range t.Header {
+		numeric[i] = t.Numeric(i)
 	}
-	rows := append([][]Entry{header}, t.Rows...)
+	rows := append([][]Entry{t.headerRow()}, t.Rows...)
 	for _, row := range rows {
 		for i, e := range row {
 			widths[i] = max(widths[i], utf8.RuneCountInString(e.Text))

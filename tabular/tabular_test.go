@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,5 +24,18 @@ func TestUsersTextStaysTextInTables(t *testing.T) {
 	}
 	if want := "50% & more\n=name             p\n@a_b {\\x}   1.2e-09\n[c]        -0.33333\n"; text.String() != want {
 		t.Errorf("the text is\n%s", text.String())
+	}
+}
+
+func TestLaTeXOfALongTableWithUnits(t *testing.T) {
+	row := []Entry{{Text: "1 byte", Value: 1, Number: true}, Text("α≤1")}
+	var latex strings.Builder
+	if err := (Table{Header: []string{"a", "b"}, Rows: slices.Repeat([][]Entry{row}, rowsOnPage+1)}).WriteLaTeX(&latex); err != nil {
+		t.Fatal(err)
+	}
+	for part, want := range map[string]int{`1 byte & $\alpha$$\leq$1 \\`: rowsOnPage + 1, `\begin{table}`: 2, "a & b": 2, "(continued)": 1} {
+		if got := strings.Count(latex.String(), part); got != want {
+			t.Errorf("%s stands %d times, want %d", part, got, want)
+		}
 	}
 }
