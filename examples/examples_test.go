@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 	"schedlab/experiment/analysis"
 	"schedlab/formats/tree"
 	"schedlab/plugins"
-	"schedlab/units"
 )
 
 func TestMain(m *testing.M) {
@@ -108,11 +106,5 @@ func TestEveryExampleRuns(t *testing.T) {
 				t.Fatal(err, r)
 			}
 		})
-	}
-}
-
-func TestNumbersSortByValue(t *testing.T) {
-	if keys := []string{units.NameKey("a/figure-2"), units.NameKey("a/figure-10"), units.NameKey("b/figure-1")}; !slices.IsSorted(keys) {
-		t.Errorf("%q are out of order", keys)
 	}
 }

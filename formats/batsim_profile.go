@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"schedlab/fault"
 	"schedlab/formats/tree"
@@ -24,6 +25,33 @@ type batsimProfile struct {
 	OldRepeat scenario.Opt[float64] `json:"nb"` // as early releases call it
 	Status    int                   `json:"ret" rule:"signed"`
 }
+
+type profileKind int
+
+const (
+	delayProfile profileKind = iota + 1
+	parallelProfile
+	homogeneousProfile
+	totalProfile
+	sequenceProfile
+)
+
+// profileKinds has the types that can be simulated, in lower case, by their names in each release of Batsim.
+var profileKinds = sync.OnceValue(func() map[string]profileKind {
+	kinds := map[string]profileKind{}
+	for kind, names := range map[profileKind]string{
+		delayProfile:       "delay DelayProfile",
+		parallelProfile:    "parallel msg_par ptask ParallelTaskProfile",
+		homogeneousProfile: "parallel_homogeneous msg_par_hg ptask_homogeneous ParallelTaskHomogeneousProfile",
+		totalProfile:       "parallel_homogeneous_total msg_par_hg_tot",
+		sequenceProfile:    "composed sequential_composition SequentialCompositionProfile",
+	} {
+		for name := range strings.FieldsSeq(strings.ToLower(names)) {
+			kinds[name] = kind
+		}
+	}
+	return kinds
+})
 
 // batsimTraffic is all that is kept of a number or a matrix of bytes.
 type batsimTraffic struct{ given, flows bool }
@@ -64,19 +92,19 @@ func (w *batsimWorkload) workOf(name string, depth int) (*batsimWork, error) {
 	w.work[name] = nil
 	work = &batsimWork{communicates: profile.Com.flows, fails: profile.Status != 0}
 	var err error
-	switch profile.Type {
-	case "delay", "DelayProfile":
+	switch profileKinds()[strings.ToLower(strings.TrimSpace(profile.Type))] {
+	case delayProfile:
 		if work.seconds = profile.Delay.Value; !profile.Delay.Given {
 			err = errors.New("has no delay")
 		}
-	case "parallel_homogeneous_total", "msg_par_hg_tot":
+	case totalProfile:
 		profile.Strategy = "DefinedAmountsSpreadUniformly"
 		err = work.compute(&profile)
-	case "parallel", "msg_par", "ptask", "ParallelTaskProfile":
+	case parallelProfile:
 		work.machines, err = len(profile.CPU), work.compute(&profile)
-	case "parallel_homogeneous", "msg_par_hg", "ptask_homogeneous", "ParallelTaskHomogeneousProfile":
+	case homogeneousProfile:
 		err = work.compute(&profile)
-	case "composed", "sequential_composition", "SequentialCompositionProfile":
+	case sequenceProfile:
 		if len(profile.Sequence) == 0 {
 			err = errors.New("has no seq")
 		}
@@ -89,6 +117,9 @@ func (w *batsimWorkload) workOf(name string, depth int) (*batsimWork, error) {
 		}
 	default:
 		work.unknown = true
+		if nearest, edits := fault.Nearest(profile.Type, slices.Sorted(maps.Keys(profileKinds()))); edits == 1 {
+			err = fmt.Errorf("has the unknown type %.40q; the nearest is %q", profile.Type, nearest)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the profile %q %w", name, err)

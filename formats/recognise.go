@@ -43,6 +43,9 @@ func (r reading) recognise(in *input) (*Document, error) {
 	switch first := firstLine(in.top, "#"); {
 	case startsWithNumbers(first):
 		return r.etc(in)
+	case strings.Trim(first, "0123456789.,; \t") == "" && first != "":
+		return nil, fault.At(fault.Place{File: r.name, Line: 1}, "these are numbers with no header. A table needs one, such as id,length; "+
+			"an ETC matrix has spaces between its values, and a point as the decimal mark")
 	case !isTable && (strings.Contains(first, ":") || strings.HasPrefix(first, "-")), extension == ".json":
 		return r.document(in, tree.MaxYAML, "YAML")
 	}

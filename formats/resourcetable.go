@@ -3,6 +3,7 @@ package formats
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -69,7 +70,7 @@ func (w *resourceWorker) fill(b *table.Block, row int, owner reflect.Value) (att
 	for i, c := range w.table.Columns {
 		var err error
 		switch cell := b.Cell(row, i); {
-		case cell == "" && c.Field != nil && c.Field.Required && w.table.Layout == layouts()[Storage]:
+		case cell == "" && c.Field != nil && c.Field.Required && !w.hasNoMachine(b, row, c.Field):
 			err = errors.New("the cell is empty")
 		case cell == "":
 		case c.Field != nil:
@@ -84,6 +85,13 @@ func (w *resourceWorker) fill(b *table.Block, row int, owner reflect.Value) (att
 		}
 	}
 	return attributes
+}
+
+// hasNoMachine reports whether a field is the speed of a row that lists its machines or only stores.
+func (w *resourceWorker) hasNoMachine(b *table.Block, row int, f *tree.Field) bool {
+	return f.Key == "speed" && slices.ContainsFunc(w.table.Layout.Needs[0], func(key string) bool {
+		return w.table.Find(key) >= 0 && b.Cell(row, w.table.Find(key)) != ""
+	})
 }
 
 // Keep has nothing to do, since one worker parses all blocks in order.

@@ -140,6 +140,7 @@ func TestScenarioRefusals(t *testing.T) {
 		{"algorithm: easy\nparams: {sizes: [10,000]}", "10,000 is ambiguous"},
 		{"tasks:\n- {length: 0x10}", "not a"},
 		{"tasks:\n- {length: 1, submit: 1:30}", "not a number"},
+		{"tasks:\n- length: 1\n  requires: gpu, linux", "in:3", "brackets"},
 		{"x-pegasus: {}\njobs: []", "Pegasus 5"},
 		{"seed: 1\n---\nseed: 2", "in:3", "second"},
 	} {

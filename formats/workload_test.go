@@ -169,7 +169,7 @@ func TestBatsim(t *testing.T) {
 		{ID: "x", Submit: 2, Cores: 4, Kind: "both", Length: 3 * (10000 + 2)},
 	})
 	mentions(t, doc.Warnings[0], "walltime: 1", "left out: 1", "jobs skipped", `"queue"`)
-	early := read(t, strings.Replace(batsim, `"repeat"`, `"ret": 1, "nb"`, 1), nil)
+	early := read(t, strings.Replace(batsim, `"composed", "repeat"`, `" Composed", "ret": 1, "nb"`, 1), nil)
 	equal(t, rows(early), rows(doc))
 	mentions(t, early.Warnings[0], "returns a failure: 1")
 }
@@ -228,6 +228,9 @@ func TestWorkloadRefusals(t *testing.T) {
 		{change(newWfFormat, `"id": "b", "runtime`, `"id": "a", "runtime`), "in:5", "ambiguous"},
 		{change(batsim, `"cpu": 8e6, "com": 5`, `"flops": 8e6`), "in:3", "neither cpu nor com"},
 		{change(batsim, `_homogeneous_total", "cpu": 8e6`, `", "cpu": [1, 2]`), "in:3", "written for 2"},
+		{change(batsim, `"type": "delay"`, `"type": "delay."`), "in:2", `nearest is "delay"`},
+		{change(batsim, `"walltime": 8`, `"Walltime": 8`), "in:2", `job "0"`, `nearest is "walltime"`},
+		{change(newWfFormat, `"inputFiles"`, `"inputfiles"`), "in:2", `nearest is "inputFiles"`},
 		{change(batsim, `_total"`, `", "generation_strategy": "halves"`), "in:3", "halves"},
 		{change(simgrid, `"1e9"`, `"1,5Gf"`), "in:5", "ambiguous"},
 		{change(simgrid, "125MBps", "1,25GBps"), "in:5", "ambiguous"},

@@ -91,7 +91,7 @@ func isFiller(word string, q units.Quantity) bool {
 	if slices.Contains(fillers, word) {
 		return true
 	}
-	_, err := units.Lookup(strings.TrimPrefix(word, "in"), q)
+	_, err := units.Lookup(strings.TrimPrefix(strings.TrimLeft(word, "/,:"), "in"), q)
 	return err == nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"schedlab/fault"
 )
@@ -55,14 +56,7 @@ func (d *Decoder) byKind(n Node, v reflect.Value) {
 	case reflect.Struct:
 		d.object(n, v, nil)
 	case reflect.Slice:
-		v.SetZero()
-		d.Items(n, func(item Node) {
-			if v.Len() == v.Cap() && !d.grow(n, v) {
-				return
-			}
-			v.SetLen(v.Len() + 1)
-			d.value(item, v.Index(v.Len()-1))
-		})
+		d.list(n, v)
 	case reflect.Array:
 		list := reflect.New(reflect.SliceOf(v.Type().Elem())).Elem()
 		if d.byKind(n, list); list.Len() != v.Len() {
@@ -75,6 +69,20 @@ func (d *Decoder) byKind(n Node, v reflect.Value) {
 	default:
 		d.scalar(n, v)
 	}
+}
+
+func (d *Decoder) list(n Node, v reflect.Value) {
+	if d.field != nil && d.field.Type == reflect.TypeFor[[]string]() && strings.Contains(n.Text, ",") {
+		d.Fail(n, "%.40q is ambiguous: write a list in brackets, as [a, b]", n.Text)
+		return
+	}
+	v.SetZero()
+	d.Items(n, func(item Node) {
+		if v.Len() < v.Cap() || d.grow(n, v) {
+			v.SetLen(v.Len() + 1)
+			d.value(item, v.Index(v.Len()-1))
+		}
+	})
 }
 
 // grow makes room for more of a list's items, and reports whether there is memory
@@ -124,12 +132,13 @@ func (d *Decoder) object(n Node, v reflect.Value, otherKeys []string) {
 		d.Fail(n, "expected the keys %s with their values, not a list", strings.Join(Keys(fields), ", "))
 		return
 	}
-	var marks [64]struct{ seen, given bool }
+	var marks [64]struct{ seen, given bool } // enough for any struct, and needs no allocation
 	state := slices.Grow(marks[:0], len(fields))[:len(fields)]
 	d.members(n, func(member Node) {
 		i := indexOf(fields, member.Key)
 		switch {
-		case i < 0 && (d.Lenient || slices.Contains(otherKeys, member.Key)):
+		case i < 0 && slices.Contains(otherKeys, member.Key):
+		case i < 0 && d.Lenient && !slices.ContainsFunc(fields, func(f Field) bool { return strings.EqualFold(f.Key, member.Key) }):
 		case i < 0:
 			d.Fail(member, "%s%s", fault.Unknown("key", member.Key, append(Keys(fields), otherKeys...)), misplaced(v.Type(), member.Key))
 		case state[i].seen:
@@ -149,7 +158,7 @@ func (d *Decoder) object(n Node, v reflect.Value, otherKeys []string) {
 		}
 	}
 	if len(d.problems) > before {
-		d.nameCulprit(n, strings.ToLower(v.Type().Name()), before)
+		d.nameCulprit(n, nounOf(v.Type()), before)
 	}
 }
 
@@ -177,6 +186,11 @@ func indexOf(fields []Field, key string) int {
 		}
 	}
 	return -1
+}
+
+// nounOf returns the last word of a type's name, such as "job" for batsimJob.
+func nounOf(t reflect.Type) string {
+	return strings.ToLower(t.Name()[max(0, strings.LastIndexFunc(t.Name(), unicode.IsUpper)):])
 }
 
 // nameCulprit puts the name of a list's item before the problems found in it.

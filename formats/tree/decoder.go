@@ -23,7 +23,7 @@ type Decodable interface {
 // tagged `short:"true"` may be written as that value alone, and a field tagged
 // `unit:"inherit"` has the unit of the one around it. The zero Decoder is ready.
 type Decoder struct {
-	Lenient bool // unknown keys are passed over, as in other people's formats
+	Lenient bool // unknown keys are passed over, as in other people's formats, unless only their letter case is wrong
 
 	hooks    map[reflect.Type]func(Node, reflect.Value)
 	path     []step

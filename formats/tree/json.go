@@ -55,7 +55,28 @@ func parseJSON(name, text string) (Node, error) {
 		return Node{}, s.syntaxError()
 	}
 	start := strings.IndexAny(text, "[{")
-	return s.node(gjson.Result{Type: gjson.JSON, Raw: text[start:]}, start, start), nil
+	return s.node(gjson.Result{Type: gjson.JSON, Raw: text[start:]}, start, start).indexed(indexedLevels), nil
+}
+
+const indexedLevels = 3
+
+// indexed finds the members of the outer objects once. Readers ask those for
+// key after key, and each search would pass over the long lists within them.
+func (n Node) indexed(levels int) Node {
+	const mostKeys = 32
+	if n.Kind != Object || levels == 0 {
+		return n
+	}
+	var members []Node
+	for member := range n.Children {
+		if members = append(members, member); len(members) > mostKeys {
+			return n
+		}
+	}
+	for i, member := range members {
+		members[i] = member.indexed(levels - 1)
+	}
+	return n.With(members)
 }
 
 // tooDeep returns the offset of the first bracket that lies deeper than MaxDepth, or -1.
