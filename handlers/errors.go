@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -76,11 +77,12 @@ func newFailure(status int, message string) *Failure {
 
 // requestFailure gives huma's own complaints about a request the same shape.
 func requestFailure(status int, message string, causes ...error) huma.StatusError {
-	if status == http.StatusRequestEntityTooLarge {
+	if status == http.StatusRequestEntityTooLarge && strings.Contains(message, strconv.Itoa(maxJSONBody)) {
 		return newFailure(status, fmt.Sprintf("the request is larger than the limit of %d MB; upload large inputs as files", maxJSONBody/1_000_000))
 	}
 	var e fault.Error
-	for _, cause := range causes {
+	const mostProblems = 100
+	for _, cause := range causes[:min(len(causes), mostProblems)] {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
 			place := fault.Place{Key: strings.TrimPrefix(detail.Location, "body.")}
 			e.Problems = append(e.Problems, fault.Problem{Place: place, Message: detail.Message})

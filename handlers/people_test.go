@@ -3,6 +3,7 @@ package handlers
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -106,6 +107,23 @@ func TestWrongPasswordsAreLimited(t *testing.T) {
 	}
 	for range attemptsPerAccount + 1 {
 		call[store.User](s.anonymous(), "POST", "/api/session", credentials{"other", goodPassword})
+	}
+}
+
+func TestBehindAProxyEachAddressHasItsOwnLimit(t *testing.T) {
+	s := newSite(t)
+	s.PublicURL = &url.URL{Scheme: "https", Host: "lab.example"}
+	for i := range attemptsPerAddress {
+		if _, err := s.attempts.begin(fmt.Sprint("name", i), "192.0.2.1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for hops, want := range map[string]int{
+		"192.0.2.1": http.StatusTooManyRequests, "192.0.2.2, 192.0.2.1": http.StatusTooManyRequests, "192.0.2.2": http.StatusForbidden,
+	} {
+		c := s.anonymous()
+		c.header.Set("X-Forwarded-For", hops)
+		expect[Failure](c, want, "POST", "/api/session", credentials{"nobody", "guess"})
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"reflect"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/a-h/templ"
 	"github.com/danielgtaylor/huma/v2"
@@ -20,15 +19,6 @@ import (
 
 	"schedlab/store"
 	"schedlab/web"
-)
-
-// The limits of a request.
-const (
-	smallJSONBody = 1_000_000
-	maxJSONBody   = 64_000_000
-	maxUploadBody = 2_000_000_000
-	maxBundle     = 500_000_000
-	bodyTimeout   = 10 * time.Minute
 )
 
 var useOwnErrors = sync.OnceFunc(func() { huma.NewError = requestFailure })
@@ -40,6 +30,7 @@ func newAPI(router chi.Router) huma.API {
 	config.DocsPath = "" // huma's page would load scripts from another site
 	config.SchemasPath = ""
 	config.CreateHooks = nil
+	config.Formats = map[string]huma.Format{"application/json": boundedJSON(), "json": boundedJSON()}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
@@ -157,19 +148,6 @@ func guardedOperation(route, summary string) huma.Operation {
 		next(c)
 	}}
 	return op
-}
-
-// queueLargeBodies has large JSON requests take turns, since decoding one takes many times its size.
-func (s *Server) queueLargeBodies(c huma.Context, next func(huma.Context)) {
-	if r, w := humachi.Unwrap(c); r.ContentLength < 0 || r.ContentLength > smallJSONBody {
-		leave, err := s.bodies.Wait(c.Context(), web.ViewerOf(c.Context()).ID)
-		if err != nil {
-			writeError(w, r, err)
-			return
-		}
-		defer leave()
-	}
-	next(c)
 }
 
 // openOperation describes a route that anyone may call.

@@ -21,7 +21,9 @@ func (s *Server) signInRoutes() {
 	s.redirect("/sign-in/{secret}", s.followSignInLink)
 	s.redirect("/oidc/start", s.startOIDC)
 	s.redirect(oidcCallback, s.finishOIDC)
-	register(s, openOperation("POST /api/session", "Sign in with a password, for a cookie"), replying(s.signIn))
+	signIn := openOperation("POST /api/session", "Sign in with a password, for a cookie")
+	signIn.MaxBodyBytes = 16 << 10 // Anyone may send it, any number at once.
+	register(s, signIn, replying(s.signIn))
 	action(s, "DELETE /api/session", "Sign out", s.signOut)
 }
 
@@ -100,8 +102,7 @@ func (s *Server) signIn(ctx context.Context, _ store.Viewer, in *signInRequest) 
 
 // tryPassword checks a password, within the limits on wrong ones.
 func (s *Server) tryPassword(r *http.Request, user *store.User, password string) (bool, error) {
-	address, _, _ := net.SplitHostPort(r.RemoteAddr) // The server sets it to a host and a port.
-	succeeded, err := s.attempts.begin(user.Name, address)
+	succeeded, err := s.attempts.begin(user.Name, s.addressOf(r))
 	if err != nil {
 		return false, err
 	}
@@ -110,6 +111,18 @@ func (s *Server) tryPassword(r *http.Request, user *store.User, password string)
 		succeeded()
 	}
 	return right, err
+}
+
+// addressOf returns where a request comes from. Behind a proxy on this machine,
+// that is the address which the proxy has added.
+func (s *Server) addressOf(r *http.Request) string {
+	peer, _, _ := net.SplitHostPort(r.RemoteAddr) // The server sets it to a host and a port.
+	hops := strings.Join(r.Header.Values("X-Forwarded-For"), ",")
+	last := net.ParseIP(strings.TrimSpace(hops[strings.LastIndex(hops, ",")+1:]))
+	if s.PublicURL == nil || !IsLoopback(peer) || last == nil {
+		return peer
+	}
+	return last.String()
 }
 
 func (s *Server) signOut(ctx context.Context, _ store.Viewer, in *Exchange) error {

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
@@ -17,6 +18,13 @@ import (
 	"schedlab/turns"
 )
 
+// The limits of an upload.
+const (
+	maxUploadBody = 2_000_000_000
+	maxBundle     = 500_000_000
+	maxStall      = time.Minute // for which it may send nothing
+)
+
 // The bytes of memory that it takes to read one byte of a file: usually, and at
 // worst, when it is compressed as far as the readers allow.
 const (
@@ -24,8 +32,8 @@ const (
 	worstSwelling = 200 * usualSwelling
 )
 
-// maxStall is how long an upload may send nothing.
-const maxStall = time.Minute
+// believedPacking is the most that gzip shrinks a real workload.
+const believedPacking = 30
 
 // Upload is the part of a request whose body is a file.
 type Upload struct {
@@ -33,7 +41,7 @@ type Upload struct {
 	w http.ResponseWriter
 
 	// These are set once the whole file has arrived.
-	body  io.Reader
+	body  *io.SectionReader
 	claim *turns.Claim // of the memory for reading it
 }
 
@@ -63,6 +71,9 @@ func upload[In, Out any, P withUpload[In]](s *Server, route, summary string, lim
 		if u.r.ContentLength > limit {
 			return nil, &http.MaxBytesError{Limit: limit}
 		}
+		if err := s.Memory.Check(u.r.ContentLength * usualSwelling); err != nil {
+			return nil, err
+		}
 		leave, err := s.readings.Wait(ctx, v.ID)
 		if err != nil {
 			return nil, err
@@ -73,17 +84,29 @@ func upload[In, Out any, P withUpload[In]](s *Server, route, summary string, lim
 			return nil, err
 		}
 		defer spool.Close()
-		size, err := u.receive(spool, limit)
-		if err != nil {
+		if err := u.receive(spool, limit); err != nil {
 			return nil, err
 		}
-		u.body = io.NewSectionReader(spool, 0, size)
-		if u.claim, err = s.Memory.Claim(ctx, max(size*usualSwelling, min(size*worstSwelling, s.Memory.OverHalf()))); err != nil {
+		usual, worst := unpackedSize(u.body)*usualSwelling, u.body.Size()*worstSwelling
+		if u.claim, err = s.Memory.Claim(ctx, max(usual, min(worst, s.Memory.OverHalf()))); err != nil {
 			return nil, err
 		}
 		defer u.claim.Release()
 		return handle(ctx, v, in)
 	}))
+}
+
+// unpackedSize is a file's size or, if it is gzipped, what its last four bytes say of its content's.
+func unpackedSize(file *io.SectionReader) int64 {
+	var magic [2]byte
+	var trailer [4]byte
+	_, _ = file.ReadAt(magic[:], 0) // A file that is too short leaves zeros.
+	_, _ = file.ReadAt(trailer[:], file.Size()-int64(len(trailer)))
+	// A file that was cut off ends in arbitrary bytes, and its reader will say so.
+	if size := int64(binary.LittleEndian.Uint32(trailer[:])); magic == [2]byte{0x1f, 0x8b} && size <= file.Size()*believedPacking {
+		return size
+	}
+	return file.Size()
 }
 
 // unnamedFile returns a temporary file that goes when it is closed, or the process is killed.
@@ -100,19 +123,21 @@ func cannotSpool(cause error) error {
 		"the server cannot keep the upload in its temporary folder ("+errors.Unwrap(cause).Error()+"), so nothing was stored; tell its administrator")
 }
 
-func (u *Upload) receive(spool *os.File, limit int64) (size int64, err error) {
+// receive copies the request's body to a file, from which it is then read.
+func (u *Upload) receive(spool *os.File, limit int64) error {
 	control := http.NewResponseController(u.w)
-	size, err = io.Copy(spool, impatient{http.MaxBytesReader(u.w, u.r.Body, limit), control})
+	size, err := io.Copy(spool, impatient{http.MaxBytesReader(u.w, u.r.Body, limit), control})
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return 0, err
+		return err
 	}
 	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
-		return 0, cannotSpool(onDisk)
+		return cannotSpool(onDisk)
 	}
 	if err != nil {
-		return 0, fault.New(fault.Input, "the upload broke off, so nothing was stored: send it again")
+		return fault.New(fault.Input, "the upload broke off, so nothing was stored: send it again")
 	}
-	return size, control.SetReadDeadline(time.Time{})
+	u.body = io.NewSectionReader(spool, 0, size)
+	return control.SetReadDeadline(time.Time{})
 }
 
 // impatient is a request's body that fails if its sender stalls.

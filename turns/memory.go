@@ -40,8 +40,17 @@ func (m *Memory) ForCache() int { return int(m.total / 20) }
 // of any size: those run one at a time, and leave room for others.
 func (m *Memory) OverHalf() int64 { return m.shared/2 + 1 }
 
-// Claim waits until there is room for a job, in order of arrival. It refuses one
-// for which there never will be. The claim must be released.
+// Check refuses a job for which there never will be room.
+func (m *Memory) Check(bytes int64) error {
+	if bytes <= m.shared {
+		return nil
+	}
+	return fault.New(fault.Limit, "this needs about %s of memory, and this server has %s for such work: make it smaller, or use a larger machine",
+		units.Show(float64(bytes), units.Bytes), units.Show(float64(m.shared), units.Bytes))
+}
+
+// Claim checks a job and waits until there is room for it, in order of arrival.
+// The claim must be released.
 func (m *Memory) Claim(ctx context.Context, bytes int64) (*Claim, error) {
 	c := m.Nothing()
 	return c, c.Raise(ctx, bytes)
@@ -58,15 +67,15 @@ type Claim struct {
 
 // Raise makes a claim at least so large, for a job that has learnt its size.
 func (c *Claim) Raise(ctx context.Context, bytes int64) error {
-	switch m := c.memory; {
-	case bytes < small || bytes <= c.held:
+	if bytes < small || bytes <= c.held {
 		return nil
-	case bytes > m.shared:
-		return fault.New(fault.Limit, "this needs about %s of memory, and this server has %s for such work: make it smaller, or use a larger machine",
-			units.Show(float64(bytes), units.Bytes), units.Show(float64(m.shared), units.Bytes))
-	case !m.free.TryAcquire(bytes - c.held):
+	}
+	if err := c.memory.Check(bytes); err != nil {
+		return err
+	}
+	if free := c.memory.free; !free.TryAcquire(bytes - c.held) {
 		c.Release() // Two jobs that each kept a part could wait for ever.
-		if err := m.free.Acquire(ctx, bytes); err != nil {
+		if err := free.Acquire(ctx, bytes); err != nil {
 			return err
 		}
 	}

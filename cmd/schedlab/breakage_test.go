@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/iotest"
 
 	"schedlab/store/postgres"
 )
@@ -48,14 +49,6 @@ func (p *platform) awaitHealth() {
 	p.eventually("the server was well", func() bool { return p.send("GET", "/healthz", nil).status == http.StatusOK })
 }
 
-func (p *platform) refused(a answer, status int, words ...string) {
-	p.Helper()
-	if a.status != status {
-		p.Errorf("status %d, want %d: %.300s\n%s", a.status, status, a.body, p.log())
-	}
-	p.contains(a.body, words...)
-}
-
 func TestCrashes(t *testing.T) {
 	p := newPlatform(t, t.TempDir()).start()
 	for _, crash := range []struct {
@@ -64,6 +57,7 @@ func TestCrashes(t *testing.T) {
 	}{
 		{"a second server on the folder", p.secondServer},
 		{"PostgreSQL lost in mid-write", p.losePostgres},
+		{"an upload that breaks off", p.breakOff},
 		{"kill -9 while an upload arrives", p.killWhileReceiving},
 		{"kill -9 while an upload is stored", p.killWhileStoring},
 		{"a shutdown while an upload is stored", p.shutDownWhileStoring},
@@ -85,8 +79,13 @@ func (p *platform) secondServer() {
 func (p *platform) losePostgres() {
 	outcome, _ := p.midWrite()
 	p.signalPostgres(syscall.SIGQUIT) // It writes nothing more, and must recover from its journal.
-	p.refused(<-outcome, http.StatusServiceUnavailable, "the database does not answer")
+	p.answered(<-outcome, http.StatusServiceUnavailable, "the database does not answer")
 	p.awaitHealth()
+}
+
+// breakOff sends whole rows and then leaves, which must not pass for a shorter table.
+func (p *platform) breakOff() {
+	p.answered(p.send("POST", uploadPath, io.MultiReader(strings.NewReader(tasks(100_000)), iotest.ErrReader(io.ErrClosedPipe))), 0)
 }
 
 func (p *platform) killWhileReceiving() {
@@ -97,7 +96,7 @@ func (p *platform) killWhileReceiving() {
 	p.check(err)
 	p.signal(syscall.SIGKILL)
 	p.check(sender.Close())
-	p.refused(<-outcome, 0)
+	p.answered(<-outcome, 0)
 	p.start()
 }
 
@@ -105,7 +104,7 @@ func (p *platform) killWhileStoring() {
 	outcome, release := p.midWrite()
 	p.signal(syscall.SIGKILL)
 	release()
-	p.refused(<-outcome, 0)
+	p.answered(<-outcome, 0)
 	p.start()
 }
 
@@ -128,10 +127,7 @@ func (p *platform) shutDownWhileStoring() {
 
 func TestKilledDuringMigrations(t *testing.T) {
 	p := newPlatform(t, t.TempDir())
-	database, err := postgres.StartDisposable(t.Context(), p.data)
-	p.check(err)
-	defer func() { p.check(database.Stop()) }()
-	t.Setenv("DATABASE_URL", database.URL())
+	p.useDatabaseURL()
 
 	// A table that another transaction is creating holds up the migration that makes it.
 	for _, table := range []string{"contents", "measurements", "river_queue"} {
@@ -170,6 +166,14 @@ func (p *platform) fill(disk string, free int64) (empty func()) {
 	return func() { p.check(os.Remove(ballast)) }
 }
 
+func TestAFullTemporaryFolder(t *testing.T) {
+	folder := smallDisk(t, "100k")
+	p := newPlatform(t, t.TempDir())
+	p.env = []string{"TMPDIR=" + folder, "PATH="} // With no Go on it, nothing is built there.
+	p.answered(p.start().send("POST", uploadPath, strings.NewReader(tasks(12_000))), http.StatusServiceUnavailable, "temporary folder (no space left")
+	p.create(uploadPath, tasks(3))
+}
+
 func TestAFullDisk(t *testing.T) {
 	disk := smallDisk(t, "160m")
 	p := newPlatform(t, disk)
@@ -184,7 +188,7 @@ func TestAFullDisk(t *testing.T) {
 
 	t.Log("no room for a table to grow")
 	empty = p.fill(disk, 100_000)
-	p.refused(p.send("POST", uploadPath, strings.NewReader(tasks(100_001))), http.StatusServiceUnavailable, "disk is full")
+	p.answered(p.send("POST", uploadPath, strings.NewReader(tasks(100_001))), http.StatusServiceUnavailable, "disk is full")
 	p.still(acknowledged)
 	backup := filepath.Join(disk, "lab.zip")
 	_, stderr = p.exits(1, "backup", backup, "--data", p.data)
@@ -200,7 +204,7 @@ func TestAFullDisk(t *testing.T) {
 		return err != nil
 	})
 	p.eventually("the log gave the cause", func() bool { return strings.Contains(p.log(), "is full: free at least") })
-	p.refused(p.send("POST", uploadPath, strings.NewReader(tasks(3))), http.StatusServiceUnavailable, "does not answer")
+	p.answered(p.send("POST", uploadPath, strings.NewReader(tasks(3))), http.StatusServiceUnavailable, "does not answer")
 
 	empty()
 	p.awaitHealth()

@@ -1,21 +1,21 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"schedlab/store"
 	"schedlab/store/postgres"
@@ -31,6 +31,7 @@ const (
 type platform struct {
 	*desk
 	data    string
+	env     []string // of its processes, beside the test's own
 	server  *exec.Cmd
 	url     string
 	token   string         // of whoever is calling
@@ -43,12 +44,21 @@ func newPlatform(t *testing.T, folder string) *platform {
 	t.Setenv("DATABASE_URL", "")
 	p := &platform{desk: newDesk(t, nil), data: filepath.Join(folder, "lab")}
 	t.Cleanup(func() {
-		if p.server != nil {
-			p.signal(syscall.SIGKILL)
-		}
+		socket := p.socketFolder()
 		p.signalPostgres(syscall.SIGQUIT)
+		p.check(os.RemoveAll(socket)) // which a killed server leaves
 	})
 	return p
+}
+
+// socketFolder is that of the private PostgreSQL, or empty if it is not running.
+func (p *platform) socketFolder() string {
+	url, running := postgres.RunningURL(p.data)
+	config, err := pgx.ParseConfig(url)
+	if !running || err != nil {
+		return ""
+	}
+	return config.Host
 }
 
 func (p *platform) check(err error) {
@@ -65,25 +75,49 @@ func (p *platform) log() string {
 
 func (p *platform) eventually(what string, holds func() bool) {
 	p.Helper()
-	for end := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(end) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
 			p.check(errors.New("it never happened that " + what))
 		}
 	}
 }
 
-// launch starts the server and does not wait for it.
-func (p *platform) launch(flags ...string) {
+// spawn starts a long-running command that logs to a file, and kills it when the test ends.
+func (p *platform) spawn(logName string, args ...string) *exec.Cmd {
 	p.Helper()
 	path, err := binary()
 	p.check(err)
-	log, err := os.Create(filepath.Join(p.folder, "log"))
+	log, err := os.Create(filepath.Join(p.folder, logName))
 	p.check(err)
 	defer log.Close()
-	args := []string{"-c", memoryCap + `; exec "$@"`, "sh", path, "serve", "--addr", "127.0.0.1:0", "--data", p.data, "--mode", "interpret"}
-	p.server = exec.CommandContext(p.Context(), "sh", append(args, flags...)...)
-	p.server.Env, p.server.Stdout, p.server.Stderr = append(os.Environ(), "TZ=UTC"), log, log
-	p.check(p.server.Start())
+	capped := []string{"-c", memoryCap + `; exec "$@"`, "sh", path}
+	cmd := exec.CommandContext(p.Context(), "sh", slices.Concat(capped, args, []string{"--data", p.data, "--mode", "interpret"})...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = slices.Concat(os.Environ(), []string{"TZ=UTC"}, p.env), log, log
+	p.check(cmd.Start())
+	p.Cleanup(func() { end(cmd, syscall.SIGKILL) })
+	return cmd
+}
+
+// end sends a process a signal, and returns its exit status.
+func end(cmd *exec.Cmd, signal os.Signal) int {
+	_ = cmd.Process.Signal(signal) // It may be dead already.
+	_ = cmd.Wait()                 // The status says how it ended.
+	return cmd.ProcessState.ExitCode()
+}
+
+// launch starts the server and does not wait for it.
+func (p *platform) launch(flags ...string) {
+	p.Helper()
+	p.server = p.spawn("log", append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
+}
+
+// useDatabaseURL gives the platform a PostgreSQL that its processes do not run themselves.
+func (p *platform) useDatabaseURL() {
+	p.Helper()
+	database, err := postgres.StartDisposable(p.Context(), p.data)
+	p.check(err)
+	p.Cleanup(func() { p.check(database.Stop()) })
+	p.Setenv("DATABASE_URL", database.URL())
 }
 
 // start starts the server, waits until it is ready, and calls as its administrator.
@@ -114,11 +148,7 @@ func (p *platform) become(name string) {
 }
 
 // signal sends the server a signal, and returns its exit status.
-func (p *platform) signal(signal os.Signal) int {
-	_ = p.server.Process.Signal(signal) // It may be dead already.
-	_ = p.server.Wait()                 // The status says how it ended.
-	return p.server.ProcessState.ExitCode()
-}
+func (p *platform) signal(signal os.Signal) int { return end(p.server, signal) }
 
 // signalPostgres ends the private server, if it is running.
 func (p *platform) signalPostgres(signal syscall.Signal) {
@@ -149,120 +179,17 @@ func (p *platform) sql(statements string) *pgx.Conn {
 	return conn
 }
 
-// until waits for a query to be true.
+// until waits for a query to be true, also while the database is away.
 func (p *platform) until(query string) {
 	p.Helper()
-	conn := p.sql("SELECT")
+	url, _ := postgres.RunningURL(p.data)
+	pool, err := pgxpool.New(p.Context(), url)
+	p.check(err)
+	defer pool.Close()
 	p.eventually(query, func() (holds bool) {
-		p.check(conn.QueryRow(p.Context(), query).Scan(&holds))
+		if err := pool.QueryRow(p.Context(), query).Scan(&holds); store.Outage(err) == "" {
+			p.check(err)
+		}
 		return holds
 	})
-}
-
-// answer is a response. Its status is 0 if none came.
-type answer struct {
-	status int
-	body   string
-}
-
-// announced is a body whose length is sent ahead of it.
-type announced struct {
-	io.Reader
-	length int64
-}
-
-func (p *platform) send(method, path string, body io.Reader) answer {
-	r, err := http.NewRequestWithContext(p.Context(), method, p.url+path, body)
-	if err != nil {
-		return answer{0, err.Error()}
-	}
-	if sized, ok := body.(announced); ok {
-		r.ContentLength = sized.length
-	}
-	if p.cookies == nil {
-		r.Header.Set("Authorization", "Bearer "+p.token)
-	}
-	r.Header.Set("Content-Type", "application/json")
-	response, err := (&http.Client{Timeout: patience, Jar: p.cookies}).Do(r)
-	if err != nil {
-		return answer{0, err.Error()}
-	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	if err != nil {
-		return answer{0, err.Error()}
-	}
-	return answer{response.StatusCode, string(text)}
-}
-
-// call makes a request that must succeed.
-func (p *platform) call(method, path, body string) string {
-	p.Helper()
-	a := p.send(method, path, strings.NewReader(body))
-	if a.status/100 != 2 {
-		p.check(fmt.Errorf("%s %s: status %d: %.500s", method, path, a.status, a.body))
-	}
-	return a.body
-}
-
-// create makes a request that stores something, and returns the first id in its answer.
-func (p *platform) create(path, body string) string {
-	p.Helper()
-	var made struct {
-		ID    string
-		Items []store.Item
-	}
-	p.check(json.Unmarshal([]byte(p.call("POST", path, body)), &made))
-	if made.ID == "" {
-		return made.Items[0].ID
-	}
-	return made.ID
-}
-
-// jsonText quotes text for a request.
-func jsonText(text string) string {
-	quoted, _ := json.Marshal(text) // A string always can be.
-	return string(quoted)
-}
-
-// everything returns, by path, what the API says of all that the caller can see.
-func (p *platform) everything() map[string]string {
-	p.Helper()
-	answers := map[string]string{}
-	get := func(path string) string {
-		answers[path] = p.call("GET", path, "")
-		return answers[path]
-	}
-	for _, list := range []string{"/api/items?limit=1000", "/api/items?limit=1000&scope=bin"} {
-		var listing store.Listing
-		p.check(json.Unmarshal([]byte(get(list)), &listing))
-		for _, item := range listing.Items {
-			switch path := "/" + string(item.Kind) + "s/" + item.ID; item.Kind {
-			case store.Run:
-				get("/api" + path + "/download?format=scenario")
-				if !strings.Contains(item.Name, "fails") {
-					get("/api" + path + "/download?format=json")
-				}
-			case store.Experiment:
-				get("/api" + path + "/download?format=json")
-			default:
-				get("/api/items/" + item.ID + "/download")
-			}
-			if item.Mine {
-				get("/api/items/" + item.ID + "/versions")
-			}
-			p.call("GET", "/"+string(item.Kind)+"s/"+item.ID, "")
-		}
-	}
-	return answers
-}
-
-// still checks that the API says what it said before.
-func (p *platform) still(before map[string]string) {
-	p.Helper()
-	for path, want := range before {
-		if got := p.call("GET", path, ""); got != want {
-			p.Errorf("%s was:\n%.500s\nand is now:\n%.500s", path, want, got)
-		}
-	}
 }

@@ -24,7 +24,7 @@ func TestEverythingIsThereAfterARestart(t *testing.T) {
 	p.start()
 	p.contains(p.call("GET", p.signInLink(), ""), ">first<")
 	password, _ := p.exits(0, "reset-password", "admin", "--data", p.data)
-	p.refused(p.send("GET", "/api/items", nil), http.StatusUnauthorized)
+	p.answered(p.send("GET", "/api/items", nil), http.StatusUnauthorized)
 	p.signal(syscall.SIGTERM)
 
 	if link := p.start().signInLink(); link != "" {
