@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -215,5 +216,21 @@ func TestBadChallenges(t *testing.T) {
 func BenchmarkListScheduling(b *testing.B) {
 	for b.Loop() {
 		find(b, Challenge{A: stock("mct"), B: stock("max-min"), Testbed: identical(3), Seed: 1})
+	}
+}
+
+// BenchmarkFamilies is a search by default, and one among the largest scenarios.
+func BenchmarkFamilies(b *testing.B) {
+	for _, rivals := range [][2]string{
+		{"time-opt", "cost-opt"}, {"mct", "max-min"}, {"max-min", "local-search"}, {"easy", "conservative"},
+		{"heft", "cpop"}, {"hcm-sndm", "first-fit-storage"}, {"srpt", "edf"},
+	} {
+		for _, bounds := range []Bounds{{Tasks: DefaultTasks}, {Tasks: MaxTasks, Resources: MaxResources}} {
+			b.Run(fmt.Sprint(rivals[0], "/", rivals[1], "/", bounds.Tasks), func(b *testing.B) {
+				for b.Loop() {
+					find(b, Challenge{A: stock(rivals[0]), B: stock(rivals[1]), Bounds: bounds, Seed: 1, Cores: runtime.NumCPU()})
+				}
+			})
+		}
 	}
 }

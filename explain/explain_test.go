@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,17 +148,29 @@ func TestWhereTwoAlgorithmsPart(t *testing.T) {
 	}
 }
 
-// BenchmarkChain traces a million tasks that queue, and follows the chain.
-func BenchmarkChain(b *testing.B) {
-	s := scenario.Scenario{Testbed: scenario.Testbed{Network: scenario.NoNetwork}}
-	s.Testbed.Resources = []scenario.Resource{{Machines: []scenario.Machine{{Cores: 16, Speed: 1}}}}
-	rng := rand.New(rand.NewPCG(1, 2))
-	for range 1_000_000 {
-		s.Application.Tasks.Append(scenario.Task{Length: 1 + rng.Float64()})
-	}
-	resolved, runner := must(s.Resolve()), plugins.NewRunner(plugins.Options{})
+// BenchmarkQuestions traces tasks that queue, and asks each kind of question.
+func BenchmarkQuestions(b *testing.B) {
+	runner := plugins.NewRunner(plugins.Options{})
 	defer runner.Close()
-	for b.Loop() {
-		must(Trace(b.Context(), runner, resolved, stock("round-robin"))).Chain(30)
+	for _, tasks := range []int{100_000, 1_000_000} {
+		s := scenario.Scenario{Testbed: scenario.Testbed{Network: scenario.NoNetwork}}
+		s.Testbed.Resources = slices.Repeat([]scenario.Resource{{Machines: []scenario.Machine{{Cores: 8, Speed: 1}}}}, 2)
+		rng := rand.New(rand.NewPCG(1, 2))
+		for range tasks {
+			s.Application.Tasks.Append(scenario.Task{Length: 1 + rng.Float64()})
+		}
+		resolved := must(s.Resolve())
+		under := func(name string) *Run { return must(Trace(b.Context(), runner, resolved, stock(name))) }
+		for name, ask := range map[string]func(){
+			"chain": func() { under("round-robin").Chain(30) },
+			"task":  func() { must(under("round-robin").Answer(b.Context(), Question{Task: "99999"})) },
+			"diff":  func() { Pair{under("round-robin"), under("mct")}.Diff() },
+		} {
+			b.Run(fmt.Sprint(name, "/", tasks), func(b *testing.B) {
+				for b.Loop() {
+					ask()
+				}
+			})
+		}
 	}
 }

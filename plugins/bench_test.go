@@ -2,6 +2,7 @@ package plugins_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,14 +43,20 @@ func timeRuns(b *testing.B, s *scenario.Resolved, name string) {
 
 // The targets: compiled within 1.3 times stock, and mct interpreted within 5 times.
 func BenchmarkMillionTasks(b *testing.B) {
-	for _, name := range []string{"round-robin", "mct"} {
-		b.Run("bag", func(b *testing.B) { timeRuns(b, grid(b, 1e6, 100, 0), name) })
-		b.Run("stream", func(b *testing.B) { timeRuns(b, grid(b, 1e6, 100, 0.08), name) })
+	for _, resources := range []int{10, 100} {
+		for _, name := range []string{"round-robin", "mct"} {
+			b.Run(fmt.Sprint("bag/", resources), func(b *testing.B) { timeRuns(b, grid(b, 1e6, resources, 0), name) })
+			b.Run(fmt.Sprint("stream/", resources), func(b *testing.B) { timeRuns(b, grid(b, 1e6, resources, 15/float64(resources)), name) })
+		}
 	}
 }
 
 // BenchmarkSmallRun is one run of an experiment, in a child that is reused.
-func BenchmarkSmallRun(b *testing.B) { timeRuns(b, grid(b, 60, 10, 0), "mct") }
+func BenchmarkSmallRun(b *testing.B) {
+	for _, tasks := range []int{60, 600, 6000} {
+		b.Run(fmt.Sprint(tasks), func(b *testing.B) { timeRuns(b, grid(b, tasks, 10, 0), "mct") })
+	}
+}
 
 // BenchmarkFirstRun is a small run of a source that has just been edited.
 func BenchmarkFirstRun(b *testing.B) {
@@ -71,6 +78,29 @@ func BenchmarkDiagnose(b *testing.B) {
 	for b.Loop() {
 		if _, err := plugins.Diagnose(b.Context(), copyOf(b, "easy")); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkLongSource checks and loads sources of so many lines, of which 200 is usual.
+func BenchmarkLongSource(b *testing.B) {
+	for name, line := range map[string]string{
+		"code":  "func() { for _, t := range g.Waiting { if t.Length > %d { g.Record(t.ID, t.Length/2) } } },\n",
+		"table": "func() { _ = []float64{%d, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5} },\n",
+	} {
+		for _, lines := range []int{200, 2000} {
+			var text strings.Builder
+			for i := range lines {
+				fmt.Fprintf(&text, line, i)
+			}
+			alg := scenario.Algorithm{Source: probe("func observe(g *broker.Grid) { _ = []func(){\n" + text.String() + "}}")}
+			b.Run(fmt.Sprint(name, "/", lines), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := plugins.Check(b.Context(), alg, plugins.Options{Mode: plugins.Interpret}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 		}
 	}
 }

@@ -19,7 +19,8 @@ type job struct {
 	*program
 	request child.Request
 	limits  Limits
-	due     time.Time // when it is to be over, whatever it had to wait for
+	due     time.Time     // when it is to be over, whatever it had to wait for
+	least   time.Duration // that it gets to run, however late it starts
 }
 
 // answer is a child's reply, and how it came about.
@@ -33,14 +34,11 @@ type answer struct {
 
 // leeway is how long checking and compiling may take before they count against a
 // run's time limit. With it, an endless loop ends within 15 s by default.
-const leeway = 3500 * time.Millisecond
+const leeway = 4 * time.Second
 
-// leastTime is what a run gets, however late it starts.
-func (j job) leastTime() time.Duration { return j.limits.Time / 4 }
-
-// timeLeft is what a run gets that starts now.
+// timeLeft is the most that a run gets if it starts now.
 func (j job) timeLeft() time.Duration {
-	return min(j.request.Time, max(time.Until(j.due), j.leastTime()))
+	return max(time.Until(j.due), j.least)
 }
 
 func (r *Runner) ask(ctx context.Context, files []file, s *scenario.Resolved, alg scenario.Algorithm) (answer, error) {
@@ -55,7 +53,7 @@ func (r *Runner) ask(ctx context.Context, files []file, s *scenario.Resolved, al
 	}
 	limits := r.options.Limits.of(s)
 	request := child.Request{Scenario: s, Algorithm: alg, Time: limits.Time, Memory: limits.Memory, Log: limits.Log}
-	j := job{p, request, limits, time.Now().Add(limits.Time).Add(leeway)}
+	j := job{p, request, limits, time.Now().Add(limits.Time).Add(leeway), limits.Time / 4}
 	a, err := r.choose(ctx, j)
 	if a.mode == Interpret && a.Error != nil && interpret.IsVague(a.Error.Error()) {
 		a.Error = r.sharpen(ctx, j, a)
@@ -114,6 +112,8 @@ func (r *Runner) race(ctx context.Context, j job) (answer, error) {
 	if time.Duration(j.interpreted.Add(int64(a.elapsed))) < patience {
 		impatience.Stop()
 	}
+	// An endless loop must not take its limit twice, nor a slow build leave the job no time.
+	j.request.Time, j.least = max(j.limits.Time-a.elapsed, j.least), j.limits.Time/10
 	isReady := errors.Is(err, errBuilt)
 	if over, ok := errors.AsType[overrun](err); ok && over.limit != child.Log && Toolchain() {
 		a.excuse = r.awaitBuild(ctx, j)
@@ -122,14 +122,13 @@ func (r *Runner) race(ctx context.Context, j job) (answer, error) {
 	if !isReady {
 		return a, cmp.Or(context.Cause(ctx), err)
 	}
-	j.request.Time = max(j.limits.Time-a.elapsed, j.leastTime()) // an endless loop must not take its limit twice
 	return r.do(ctx, j, Compile)
 }
 
 // awaitBuild waits for a job's build for as long as that leaves it time to run. It
 // returns "" or why there is none.
 func (r *Runner) awaitBuild(ctx context.Context, j job) (excuse string) {
-	ctx, cancel := context.WithDeadline(ctx, j.due.Add(-j.leastTime()))
+	ctx, cancel := context.WithDeadline(ctx, j.due.Add(-j.least))
 	defer cancel()
 	switch err := r.startBuild(j.program).wait(ctx); {
 	case err == nil:
@@ -157,8 +156,8 @@ func (r *Runner) do(ctx context.Context, j job, mode Mode) (answer, error) {
 	if !p.isBriefed {
 		p.isBriefed, j.request.Sources = true, j.texts()
 	}
-	if j.request.Time = j.timeLeft(); j.request.Time < j.limits.Time*9/10 {
-		a.excuse = "Some of its time went on waiting for a build"
+	if left := j.timeLeft(); left < j.request.Time {
+		j.request.Time, a.excuse = left, "Some of its time went on waiting for a build"
 	}
 	started := time.Now()
 	err = exchange(ctx, p, j.request.Time+grace, &j.request, &a.Reply)

@@ -27,8 +27,7 @@ type pool struct {
 func (pl *pool) take(k kind) *process {
 	pl.lock.Lock()
 	defer pl.lock.Unlock()
-	for i := len(pl.idle) - 1; i >= 0; i-- {
-		p := pl.idle[i]
+	for i, p := range slices.Backward(pl.idle) { // removing one moves only those that have been seen
 		if p.kind != k {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -62,9 +63,15 @@ func (f *diffFlags) diff(ctx context.Context, single *experiment.Single, names [
 		return err
 	}
 	var runs [2]*explain.Run
+	var errs [2]error
+	var both sync.WaitGroup
 	for i, algorithm := range algorithms {
-		if runs[i], err = explain.Trace(ctx, runner, s, algorithm); err != nil {
-			return fmt.Errorf("under %s:\n%w", tabular.Printable(algorithm.Name), single.Locate(err))
+		both.Go(func() { runs[i], errs[i] = explain.Trace(ctx, runner, s, algorithm) })
+	}
+	both.Wait()
+	for i, err := range errs {
+		if err != nil {
+			return fmt.Errorf("under %s:\n%w", tabular.Printable(algorithms[i].Name), single.Locate(err))
 		}
 	}
 	pair := explain.Pair{A: runs[0], B: runs[1]}

@@ -62,7 +62,7 @@ func look() {
 	case running == nil:
 		isWatching = false
 	case os.Getppid() != parent:
-		os.Exit(1)
+		os.Exit(1) //nolint:gocritic // the lock goes with the process
 	case time.Now().After(deadline):
 		abort(Time)
 	case memoryInUse() > uint64(memoryLimit/10*9):

@@ -23,7 +23,7 @@ type shelf struct {
 
 var (
 	modules  = shelf{"modules", 3, 10 * time.Minute} // of 1 MB
-	kits     = shelf{"kits", 3, 10 * time.Minute}    // of 40 MB
+	kits     = shelf{"kits", 3, 10 * time.Minute}    // of 55 MB
 	programs = shelf{"programs", 64, 0}              // of 4 MB
 )
 

@@ -2,7 +2,6 @@ package compile
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -46,8 +45,11 @@ var sourcesDigest = sync.OnceValue(func() string {
 // WriteModule writes the engine into a folder, as the module schedlab.
 func WriteModule(dir string) error {
 	err := eachSource(func(name string, text []byte) error { return writeFile(filepath.Join(dir, name), text) })
+	if err != nil {
+		return err
+	}
 	module := "module schedlab\n\ngo " + strings.TrimPrefix(source.GoVersion, "go") + ".0\n"
-	return errors.Join(err, writeFile(filepath.Join(dir, "go.mod"), []byte(module)))
+	return writeFile(filepath.Join(dir, "go.mod"), []byte(module))
 }
 
 func writeFile(path string, text []byte) error {
