@@ -1,6 +1,8 @@
 package broker_test
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -40,4 +42,30 @@ func TestProfileMatchesACountBySecond(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A long profile remembers its searches, which must not change their answers.
+func TestProfileAgreesWithATable(t *testing.T) {
+	const cores, horizon = 6, 20_000
+	random := rand.New(rand.NewPCG(1, 0))
+	profile, free := broker.NewProfile(cores, 0), slices.Repeat([]int{cores}, horizon)
+	take := func(cores, start, end int) {
+		profile.Take(cores, float64(start), float64(end))
+		for at := start; at < end; at++ {
+			free[at] -= cores
+		}
+	}
+	for step := range 1500 {
+		width, seconds, want := 1+random.IntN(cores), 1+random.IntN(12), 0
+		for slices.Min(free[want:want+seconds]) < width {
+			want++
+		}
+		if got := profile.Earliest(width, float64(seconds), 0); got != float64(want) {
+			t.Fatalf("step %d: the earliest start is %v, want %d", step, got, want)
+		}
+		take(width, want, want+seconds)
+		if at := random.IntN(want + 1); step%100 == 0 {
+			take(free[at]-cores, at, at+1)
+		}
+	}
 }

@@ -6,11 +6,21 @@ import (
 	"schedlab/scenario"
 )
 
-// lowerBound returns a makespan, counted from first, that no schedule of the done
-// tasks can beat. It is the latest of three limits: each task and chain of tasks
-// on the best resource; the work of the last so many tasks, spread over all cores;
-// and each user's inputs, one after another on their uplink.
-func lowerBound(s *scenario.Resolved, r *Result, first, makespan float64) float64 {
+// lowerBound returns a makespan that no schedule can beat, from the first release
+// and the soonest end.
+func lowerBound(first, end, makespan float64) float64 {
+	bound := max(0, end-first)
+	if bound > makespan && bound-makespan <= 1e-9*end { // a tight bound, but for rounding
+		return makespan
+	}
+	return bound
+}
+
+// soonestEnd returns a time before which no schedule has the done tasks back. It is
+// the latest of three limits: each task and chain of tasks on the best resource; the
+// work of the last so many tasks, spread over all cores; and each user's inputs, one
+// after another on their uplink.
+func soonestEnd(s *scenario.Resolved, r *Result) float64 {
 	best, tasks, users := s.Ideal(), &s.Application.Tasks, s.Application.Users
 	contended := s.Testbed.Network == scenario.Shared || s.Testbed.Network == scenario.Queued
 	last, work, since := 0.0, 0.0, math.Inf(1)
@@ -40,9 +50,5 @@ func lowerBound(s *scenario.Resolved, r *Result, first, makespan float64) float6
 	for u := range users {
 		raise(since + bits[u]/scenario.Limit(users[u].Bandwidth))
 	}
-	bound := max(0, last-first)
-	if bound > makespan && bound-makespan <= 1e-9*last { // a tight bound, but for rounding
-		return makespan
-	}
-	return bound
+	return last
 }

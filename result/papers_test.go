@@ -41,7 +41,13 @@ func TestPapersFiguresByPencil(t *testing.T) {
 	if got := result.Efficiency(resolved, r); !math.IsNaN(got) {
 		t.Errorf("without windows or data sets, efficiency is %v", got)
 	}
+	if got := result.SuccessRate(resolved, r); math.IsNaN(got) {
+		t.Error("peers have no success rate")
+	}
 	r.Loading, r.Records.Metrics = []float64{2}, []result.Metric{{Name: result.WindowMetric, Value: 5}}
+	if got := result.SuccessRate(resolved, r); !math.IsNaN(got) {
+		t.Errorf("sites that pack windows have the success rate %v", got)
+	}
 	r.Traffic = []result.Traffic{{Messages: 1, Bytes: 32}, {Messages: 2, Bytes: 90}}
 	for name, c := range map[string][2]float64{
 		"efficiency":      {result.Efficiency(resolved, r), 16.0 / 40},

@@ -40,6 +40,7 @@ func (t *Task) BoundedSlowdown() float64 {
 func Summarize(s *scenario.Resolved, r *Result) Summary {
 	var sum Summary
 	first, last := math.Inf(1), math.Inf(-1)
+	end := aside(len(r.Tasks), func() float64 { return soonestEnd(s, r) })
 	for i := range r.Tasks {
 		t := &r.Tasks[i]
 		sum.Cost += t.Cost
@@ -69,10 +70,9 @@ func Summarize(s *scenario.Resolved, r *Result) Summary {
 		sum.Makespan = last - first
 		sum.MeanWait /= float64(sum.Done)
 		sum.MeanBoundedSlowdown /= float64(sum.Done)
-		bound := aside(len(r.Tasks), func() float64 { return lowerBound(s, r, first, sum.Makespan) })
 		sum.judge(s, r)
 		sum.Utilisation, sum.Energy = utilisation(s, r, first, last), energy(s, r, first, last)
-		sum.LowerBound = bound()
+		sum.LowerBound = lowerBound(first, end(), sum.Makespan)
 	}
 	return sum
 }

@@ -3,6 +3,7 @@ package simengine
 import (
 	"fmt"
 	"hash/fnv"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -36,6 +37,9 @@ type outages struct {
 	rand   *rand.Rand
 }
 
+// draw returns an exponential time. Unlike ExpFloat64, Log1p has the same last bit on every processor.
+func (o *outages) draw(mean float64) float64 { return -math.Log1p(-o.rand.Float64()) * mean }
+
 func (e *engine) planOutages() {
 	f := &e.failures
 	f.losses = map[int32]int{}
@@ -58,7 +62,7 @@ func (e *engine) planOutages() {
 			name := fnv.New64a()
 			_, _ = name.Write([]byte(r.spec.Name)) // a hash takes any bytes
 			r.outages.rand = newRand(e.s.Seed, name.Sum64())
-			f.events.push(newEntry(r.outages.rand.ExpFloat64()*r.spec.MTBF, randomFailure, r.index))
+			f.events.push(newEntry(r.outages.draw(r.spec.MTBF), randomFailure, r.index))
 		}
 	}
 }
@@ -71,10 +75,10 @@ func (e *engine) applyOutage(event entry) {
 	case finalFailure:
 		o.gone = true
 	case randomFailure:
-		e.failures.events.push(newEntry(e.now+o.rand.ExpFloat64()*r.spec.MTTR, randomRepair, r.index))
+		e.failures.events.push(newEntry(e.now+o.draw(r.spec.MTTR), randomRepair, r.index))
 	case randomRepair:
 		if !o.gone {
-			e.failures.events.push(newEntry(e.now+o.rand.ExpFloat64()*r.spec.MTBF, randomFailure, r.index))
+			e.failures.events.push(newEntry(e.now+o.draw(r.spec.MTBF), randomFailure, r.index))
 		}
 	}
 	if kind <= randomFailure {

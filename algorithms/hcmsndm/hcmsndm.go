@@ -111,7 +111,7 @@ func (b *sndm) Schedule(g *broker.Grid) {
 	}
 	for _, t := range g.Waiting {
 		if t.Store == 0 {
-			g.Unsuitable("it places only requests with `store`, and task " + t.ID + " has none")
+			g.Unsuitable("it places only requests whose `store` is above 0, and that of task " + t.ID + " is not")
 			return
 		}
 		for len(b.sent) <= t.Index {

@@ -18,7 +18,7 @@ func (b *random) Schedule(g *broker.Grid) {
 	}
 	for _, t := range g.Waiting {
 		if t.Store == 0 {
-			g.Unsuitable("it places only requests with `store`, and task " + t.ID + " has none")
+			g.Unsuitable("it places only requests whose `store` is above 0, and that of task " + t.ID + " is not")
 			return
 		}
 		node, examined := b.table.First(t.Store, g.Rand.IntN(len(g.Resources)))
