@@ -74,7 +74,7 @@ func (t *trial) take(ctx context.Context, simulate func() (*Outcome, error)) (*O
 	}
 	outcome, err := simulate()
 	if !t.over.Load() && ctx.Err() == nil && !isTrouble(err) {
-		if outcome != nil && outcome.Overran {
+		if isOverrun(err) {
 			t.overrun = err
 		}
 		t.over.Store(true)

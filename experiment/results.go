@@ -37,6 +37,16 @@ type Failure struct {
 	Run     int        `json:"run"`
 	Kind    fault.Kind `json:"kind"`
 	Message string     `json:"message"`
+	Overran bool       `json:"overran,omitempty"` // the algorithm passed a limit
+}
+
+// Reproducible returns the failure without what depends on the machine: which
+// limit an algorithm passed first, and at what line it was stopped.
+func (f Failure) Reproducible() Failure {
+	if f.Overran {
+		f.Message = "the algorithm passed a limit of time, memory or output"
+	}
+	return f
 }
 
 // Warning is what an algorithm warned of in a run.
@@ -198,10 +208,10 @@ func (r *Results) Reproducible() []Column {
 	return columns
 }
 
-// Failure returns why a run failed, or "".
+// Failure returns why a run failed, in words that are the same on every machine, or "".
 func (r *Results) Failure(run int) string {
 	if at, failed := r.findFailure(run); failed {
-		return r.Failures[at].Message
+		return r.Failures[at].Reproducible().Message
 	}
 	return ""
 }

@@ -141,5 +141,7 @@ func (b *batch) fail(err error) {
 		message = message[:maxMessage] + "…"
 	}
 	b.put(metrics.Work, metrics.FailedWork)
-	b.Failures = append(b.Failures, Failure{b.First + b.row, fault.KindOf(err), strings.ToValidUTF8(message, "")})
+	b.Failures = append(b.Failures, Failure{
+		Run: b.First + b.row, Kind: fault.KindOf(err), Message: strings.ToValidUTF8(message, ""), Overran: isOverrun(err),
+	})
 }

@@ -195,7 +195,7 @@ func TestAnAlgorithmThatPassesALimitInBothTrialsIsGivenUp(t *testing.T) {
 			switch failure := r.Failure(run) + r.Failure(run+1); {
 			case strings.Contains(failure, "given up"):
 				got += "G"
-			case strings.Contains(failure, "output limit"):
+			case failure == "the algorithm passed a limit of time, memory or output":
 				got += "L"
 			default:
 				got += "." + failure

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"errors"
 	"math"
 	"runtime"
 
@@ -24,6 +25,16 @@ type auditError struct{ error }
 
 func (e auditError) Unwrap() error { return e.error }
 
+// overrunError is the failure of an algorithm that passed a limit.
+type overrunError struct{ error }
+
+func (e overrunError) Unwrap() error { return e.error }
+
+func isOverrun(err error) bool {
+	_, overran := errors.AsType[overrunError](err)
+	return overran
+}
+
 // largeRun is the number of tasks from which a run's memory matters.
 const largeRun = 500_000
 
@@ -38,6 +49,9 @@ func Simulate(ctx context.Context, runner *plugins.Runner, s *scenario.Resolved,
 		if err = checker.Audit(s, ran.Result); err != nil {
 			err = auditError{err}
 		}
+	}
+	if ran.Overran {
+		err = overrunError{err}
 	}
 	if err != nil {
 		ran.Result = nil

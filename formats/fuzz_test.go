@@ -19,6 +19,7 @@ import (
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		full, cleanTable, trace, dax, oldWfFormat, newWfFormat, batsim, simgrid, "2 2\n1.5\n2\n3\n4\n",
+		`<adag><file name="f"><metadata key="size">1</metadata></file><job id="a" runtime="1"><stdin name="f"/></job></adag>`,
 		"id;length (GI);after;runtimes\n;s;;\n\"a\";1,5;;R0=1\nb;1.000,5;a: 1 kB;{R0: 2}\n",
 		"name,speed,labels,outages,algorithm\nA,1,x;y,[{from: 1}],easy\n", "id\tcapacity (GB)\tbandwidth\tcpu\n1\t2\t3\t4\n",
 		`{"testbed": {"resources": [{"machines": [{"speed": 1}]}]}, "application": {"tasks": [{"id": "\u00e9", "length": 1}]}}`,

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"slices"
@@ -29,7 +30,8 @@ func (r reading) resourceTable(t *table.Table) (*Document, error) {
 		doc.Given, doc.testbedAt = Testbed, below("resources", inTable(index))
 	}
 	return doc, t.CheckTotal(len(w.resources), func(i int) float64 {
-		return w.resources[i].Capacity.Value + w.resources[i].Bandwidth
+		_, speed, _ := w.resources[i].Speeds()
+		return cmp.Or(w.resources[i].Capacity.Value, speed)
 	})
 }
 

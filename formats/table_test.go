@@ -134,6 +134,7 @@ func TestTableRefusals(t *testing.T) {
 		{nodes + "1,,1,1", `row 2, column "capacity"`, "empty"},
 		{nodes + "1,5,10 mb/s,1", "ambiguous"},
 		{"name,speed,cores\nA,,4", `row 2, column "speed"`, "empty"},
+		{"name,speed\nA,1\nB,2\nTotal,3", "row 4", "total"},
 		{"just some words", "no known format"},
 		{"\n\n", "empty"},
 		{"\x89PNG\x00", "not text"},

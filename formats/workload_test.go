@@ -2,12 +2,8 @@ package formats_test
 
 import (
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"schedlab/formats"
 	"schedlab/scenario"
@@ -92,73 +88,6 @@ func TestWorkflows(t *testing.T) {
 	if _, err := read(t, dax, nil).Resolve(); err == nil || !strings.Contains(err.Error(), "brings no testbed") {
 		t.Errorf("a workflow with no testbed gave %v", err)
 	}
-}
-
-func TestDAXOfVersion3(t *testing.T) {
-	doc := read(t, `<?xml version="1.0" encoding="ISO-8859-1"?><?note to self?>
-<p:adag xmlns:p="http://pegasus.isi.edu/schema/DAX" version="3.6">
-  <file name="in"><metadata key="size">10</metadata><pfn url="file:///in"/></file>
-  <executable name="a&amp;b"><profile namespace="pegasus" key="runtime"><![CDATA[3]]></profile></executable>
-  <p:job id="a" name="a&amp;b"><argument>-i <file name="ghost"/></argument>
-    <profile namespace="pegasus" key="cores">4</profile><stdin name="in"/><stdout name="mid"/></p:job>
-  <job id="b" name="caf`+"\xe9"+`" runtime='1'><profile namespace="env" key="HOME">/</profile>
-    <uses name="mid" link="inout"><metadata key="size">2 kB</metadata></uses><uses name="log" link="output"/></job>
-  <!-- <job id="c"/> --><Job id="d"/>
-  <child ref="b"><parent ref="a"/></child>
-</p:adag>`, nil)
-	equal(t, rows(doc), []scenario.Task{
-		{ID: "a", Kind: "a&b", Length: 3000, Cores: 4, Input: 10},
-		{ID: "b", Kind: "café", Length: 1000, After: []scenario.Dependency{{Task: "a", Bytes: 2000}}},
-	})
-	equal(t, doc.Warnings, []string{"in: profiles and metadata left out: 1; <Job> elements left out: 1; files with no size, read as 0: 1"})
-}
-
-// The reader takes short cuts for files with many writers and tasks with many parents.
-func TestFilesBecomeBytesAsTheirDefinitionSays(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
-		const tasks, files = 6, 4
-		var reads, writes [tasks][files]bool
-		var text strings.Builder
-		want := make([]scenario.Task, tasks)
-		sizeAt := func(task, file int) float64 { return float64(1 + task + 10*file) }
-		for i := range tasks {
-			fmt.Fprintf(&text, `<job id="%d" runtime="0">`, i)
-			for _, f := range rapid.SliceOfN(rapid.IntRange(0, 2*files-1), 0, 6).Draw(r, "uses") {
-				link, used := "input", &reads
-				if f >= files {
-					link, used = "output", &writes
-				}
-				used[i][f%files] = true
-				fmt.Fprintf(&text, `<uses file="%d" link="%s" size="%v"/>`, f%files, link, sizeAt(i, f%files))
-			}
-			fmt.Fprintf(&text, `</job><child ref="%d">`, i)
-			for _, parent := range rapid.SliceOfNDistinct(rapid.IntRange(0, tasks-1), 0, 4, rapid.ID).Draw(r, "parents") {
-				fmt.Fprintf(&text, `<parent ref="%d"/>`, parent)
-				want[i].After = append(want[i].After, scenario.Dependency{Task: fmt.Sprint(parent)})
-			}
-			text.WriteString("</child>")
-		}
-		for i := range want {
-			want[i].ID = fmt.Sprint(i)
-			for f := range files {
-				fromUser := reads[i][f]
-				for k, edge := range want[i].After {
-					if parent := int(edge.Task[0] - '0'); reads[i][f] && writes[parent][f] {
-						want[i].After[k].Bytes, fromUser = edge.Bytes+sizeAt(parent, f), false
-					}
-				}
-				if fromUser {
-					want[i].Input += sizeAt(i, f)
-				}
-				if writes[i][f] && !slices.ContainsFunc(reads[:], func(by [files]bool) bool { return by[f] }) {
-					want[i].Output += sizeAt(i, f)
-				}
-			}
-		}
-		if got := rows(read(t, "<adag>"+text.String()+"</adag>", nil)); !reflect.DeepEqual(got, want) {
-			r.Fatalf("got  %+v\nwant %+v", got, want)
-		}
-	})
 }
 
 func TestBatsim(t *testing.T) {

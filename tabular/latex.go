@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"strconv"
@@ -18,12 +19,10 @@ const rowsOnPage = 38
 func (t Table) WriteLaTeX(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, `% Needs \usepackage{booktabs,graphicx}`)
-	alignment := ""
-	for i := range t.Header {
+	alignment := bytes.Repeat([]byte{'l'}, len(t.Header))
+	for i := range alignment {
 		if t.Numeric(i) {
-			alignment += "r"
-		} else {
-			alignment += "l"
+			alignment[i] = 'r'
 		}
 	}
 	page := t
@@ -33,7 +32,7 @@ func (t Table) WriteLaTeX(w io.Writer) error {
 			fmt.Fprintln(out, `\clearpage\addtocounter{table}{-1}`)
 		}
 		page.Rows = t.Rows[first:min(first+rowsOnPage, len(t.Rows))]
-		page.writeFloat(out, alignment)
+		page.writeFloat(out, string(alignment))
 	}
 	return out.Flush()
 }

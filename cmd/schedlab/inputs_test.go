@@ -72,6 +72,17 @@ func TestWarningsReachStandardErrorInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestCompareShowsWhatAlgorithmsWarnOf(t *testing.T) {
+	d := newDesk(t, map[string]string{
+		"e.yaml": "{storage: [{id: a, capacity: 5}], application: [{store: 1}], algorithms: [hcm-sndm], params: {min-nodes: 2}, repetitions: 9}",
+	})
+	_, stderr := d.exits(0, "compare", "e.yaml", "--report", "r.html")
+	d.contains(d.read("r.html"), "min-nodes cannot be met")
+	if strings.Count(stderr, "warning: hcm-sndm, repetition 1: min-nodes cannot be met") != 1 || strings.Contains(stderr, "repetition 2") {
+		t.Error(stderr)
+	}
+}
+
 func TestABatsimClusterKeepsItsSize(t *testing.T) {
 	d := newDesk(t, map[string]string{"w.json": `{"nb_res": 1, "profiles": {"p": {"type": "delay", "delay": 5}}, "jobs": [
 		{"id": 1, "subtime": 0, "res": 2, "profile": "p"},

@@ -72,7 +72,10 @@ func columnEntry(i int) string { return fmt.Sprintf("results/%d", i) }
 func Write(w io.Writer, p *experiment.Plan, r *experiment.Results) error {
 	m := manifest{
 		Format: Format, Platform: ThisPlatform(), Name: filepath.Base(p.Inputs.Name), Repetitions: p.Repetitions,
-		Files: slices.Sorted(maps.Keys(p.Inputs.Files)), Failures: r.Failures,
+		Files: slices.Sorted(maps.Keys(p.Inputs.Files)),
+	}
+	for _, f := range r.Failures {
+		m.Failures = append(m.Failures, f.Reproducible())
 	}
 	columns := append(r.Reproducible(), experiment.Column{Name: metrics.Work, Values: r.Values(metrics.Work)})
 	for _, c := range columns {

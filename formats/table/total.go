@@ -50,7 +50,7 @@ func (t *Table) CheckTotal(rows int, value func(row int) float64) error {
 	for i := range rows - 1 {
 		sum += value(i) / divisor
 	}
-	if math.Abs(sum-value(rows-1)) > tolerance*sum {
+	if sum == 0 || math.Abs(sum-value(rows-1)) > tolerance*sum {
 		return nil
 	}
 	return fault.At(t.index.Place(rows-1), "%q looks like the total or the mean of the rows above: delete it or, if it is a %s, give it another name",
