@@ -50,7 +50,7 @@ func meanText(a *analysis.Analysis, c stats.Interval) string {
 func caveats(a *analysis.Analysis) string {
 	text := ""
 	if a.Failed > 0 {
-		text += fmt.Sprintf(" %d failed runs are left out.", a.Failed)
+		text += " Left out: " + units.Plural(a.Failed, "failed run") + "."
 	}
 	if slices.ContainsFunc(a.Points, func(p analysis.Point) bool { return p.Unequal }) {
 		text += " At some points the algorithms finished different tasks, so their figures cannot be compared."

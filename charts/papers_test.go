@@ -22,7 +22,7 @@ func TestManyGroupsGiveWayToTheirParents(t *testing.T) {
 	if len(bars) > maxStorageBars+2*maxLeaves || !strings.Contains(bars[0].Tip, "1 GB stored") || !json.Valid(f.Option) {
 		t.Errorf("%d bars, of which the first says %q", len(bars), bars[0].Tip)
 	}
-	if len(f.Marks[2]) != 3+3+1 || !strings.Contains(tree, "Group 2.1-2.2\n10000 nodes") || !strings.Contains(tree, "All 30000 nodes") {
+	if len(f.Marks[2]) != 3+3+1 || !strings.Contains(tree, "Group 2.1-2.2\n10,000 nodes") || !strings.Contains(tree, "30,000 nodes in all") {
 		t.Errorf("the tree is %s", tree)
 	}
 }

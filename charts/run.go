@@ -8,6 +8,7 @@ import (
 
 	"schedlab/result"
 	"schedlab/scenario"
+	"schedlab/units"
 )
 
 // slots is the resolution of a figure over time.
@@ -71,7 +72,7 @@ func utilisation(s *scenario.Resolved, r *result.Result) []Figure {
 	for i := range busy {
 		busy[i] *= 100 / float64(cores)
 	}
-	f := Figure{ID: "utilisation", Title: "Utilisation", Caption: fmt.Sprintf("The share of all %d cores that is busy. Each step is a mean.", cores)}
+	f := Figure{ID: "utilisation", Title: "Utilisation", Caption: "The busy share of " + units.Plural(cores, "core") + ". Each step is a mean."}
 	p := overTime(f, "cores busy (%)", from, to, busy)
 	p.base.YAxisList[0].Max = 100
 	return []Figure{p.figure()}

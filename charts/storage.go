@@ -195,9 +195,9 @@ func (p *plot) addGroupTree(shelves []shelf, bars int) {
 	var marks []Mark
 	for _, b := range branches {
 		nodes = append(nodes, node{b.name, xy{(b.from + b.to) / 2, float64(b.height)}, "circle", 8, &opts.ItemStyle{Color: colourOf(0)}})
-		tip := fmt.Sprintf("Group %s\n%d nodes", b.name, b.nodes)
+		tip := "Group " + b.name + "\n" + units.Plural(b.nodes, "node")
 		if b.name == "" {
-			tip = fmt.Sprintf("All %d nodes", b.nodes)
+			tip = units.Plural(b.nodes, "node") + " in all"
 		}
 		marks = append(marks, Mark{Tip: tip})
 	}

@@ -135,8 +135,8 @@ func (g *dag) spread(levels [][]int) map[int]float64 {
 func (g *dag) figure() Figure {
 	levels, count := g.sample()
 	f := Figure{ID: "workflow", Title: "Workflow", Wide: true, Caption: fmt.Sprintf(
-		"Parents are to the left. The critical path, in diamonds, is the chain with the most work: %d tasks and %s %s, transfers left out.",
-		g.steps, units.Round(g.total), g.unit)}
+		"Parents are to the left. The critical path, in diamonds, is the chain with the most work: %s and %s %s, transfers left out.",
+		units.Plural(g.steps, "task"), units.Round(g.total), g.unit)}
 	if count < g.tasks.Len {
 		f.Caption += fmt.Sprintf(" %d of the %d tasks are drawn.", count, g.tasks.Len)
 	}
@@ -150,7 +150,7 @@ func (g *dag) figure() Figure {
 	for _, i := range slices.Concat(levels...) {
 		positions[i] = len(nodes)
 		nodes = append(nodes, g.node(i, heights[i], count))
-		marks = append(marks, Mark{Tip: fmt.Sprintf("Task %s\n%s %s\n%d parents, %d children",
+		marks = append(marks, Mark{Tip: fmt.Sprintf("Task %s\n%s %s\nparents: %d, children: %d",
 			g.tasks.Name(i), units.Round(g.weights[i]), g.unit, len(g.Parents(i)), len(g.Children(i)))})
 	}
 	links, all := g.links(levels, positions)

@@ -234,6 +234,14 @@ func TestTheTableAgreesWithAFullSort(t *testing.T) {
 }
 
 // stream is tasks that keep 100 cores a little over half busy.
+func TestAStorageNodeThatWasNeverAskedTakesNoRoom(t *testing.T) {
+	c := chartOf(t, read(t, `{storage: [{id: small, capacity: 1, bandwidth: 8, cpu: 1}, {id: large, capacity: 9, bandwidth: 8, cpu: 1}],
+		application: {tasks: [{store: 5}]}, algorithm: first-fit-storage}`), nil)
+	if bands := draw(t, c, View{}).Bands; len(bands) != 1 || bands[0].Name != "large" {
+		t.Errorf("the bands are %+v", bands)
+	}
+}
+
 func TestTheTableHasDeadlines(t *testing.T) {
 	c := chartOf(t, read(t, `{testbed: {network: none, resources: [{machines: [{speed: 1}]}]}, algorithm: fcfs,
 		application: {tasks: [{length: 2}, {length: 2, submit: 1, deadline: 2}, {length: 2, submit: 1, deadline: 9}]}}`), nil)

@@ -36,10 +36,12 @@ type layout struct {
 
 // content is what a band has to hold.
 type content struct {
-	queries, tasks []stay
-	onCores        []*float64
-	leased         bool
+	queries, tasks   []stay
+	onCores          []*float64
+	leased, wentDown bool
 }
+
+func (c *content) isUsed() bool { return c.leased || len(c.queries) > 0 || len(c.tasks) > 0 }
 
 func newLayout(c *Chart, rows Rows, user int) *layout {
 	l := &layout{
@@ -146,10 +148,13 @@ func (l *layout) placeByResource(c *Chart) {
 	for _, lease := range c.r.Leases {
 		resources[lease.Resource].leased = true
 	}
+	for _, outage := range c.r.Outages {
+		resources[outage.Resource].wentDown = true
+	}
 	for i, in := range resources {
-		if r := &c.s.Testbed.Resources[i]; in.leased || !r.Rented() || len(in.queries) > 0 {
+		if r := &c.s.Testbed.Resources[i]; in.isUsed() || !r.Rented() && (r.Cores() > 0 || in.wentDown) {
 			l.add(l.resourceBand(r), in)
-		} else { // An instance that was never rented takes no room.
+		} else { // An instance that was never rented, or a storage node that was never asked, takes no room.
 			l.bands = append(l.bands, Band{Top: l.height})
 		}
 	}

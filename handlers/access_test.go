@@ -76,7 +76,7 @@ func accessTable() map[string]access {
 
 	add(access{rule: readers, kind: store.Run, query: "id=1&task=1"},
 		"GET /api/runs/{id}", "GET /api/runs/{id}/gantt", "GET /api/runs/{id}/gantt/at", "GET /api/runs/{id}/gantt/task",
-		"GET /api/runs/{id}/tasks", "GET /api/runs/{id}/figures", "GET /api/runs/{id}/workload",
+		"GET /api/runs/{id}/tiles", "GET /api/runs/{id}/tasks", "GET /api/runs/{id}/figures", "GET /api/runs/{id}/workload",
 		"GET /api/runs/{id}/peers", "GET /api/runs/{id}/download", "GET /api/runs/{id}/tables/{number}")
 	add(access{rule: readers, kind: store.Run}, "GET /runs/{id}/explain", "GET /api/runs/{id}/explain", "GET /runs/{id}/diff")
 	add(access{rule: readers, kind: store.Run, query: "with={id}"}, "GET /api/runs/{id}/diff")

@@ -210,7 +210,7 @@ func BenchmarkBrowserExperiment(b *testing.B) {
 			repetitions: 20, sweep: {generate.tasks: {from: 1, to: 10, step: 1}, generate.length.times: {from: 1, to: %d, step: 1}}}`, points/10)})
 		await(v.c, api)
 		v.step("open", v.going("/experiments/"+filepath.Base(api)), finished+" ~ #figures canvas", "")
-		v.step("metric", v.filling("[name=metric]", "mean_wait"), "[data-figure^=means] h3", "Mean wait")
+		v.step("metric", v.filling("[name=metric]", "mean_wait"), "[data-figure^=means] h2", "Mean wait")
 		v.step("runs", v.going(v.path()+"?runs=7.1"), "#cell-runs td", "")
 		v.step("one-run", v.clicking("#cell-runs a"), drawn, "")
 		v.download("table", api+"/table?format=latex")

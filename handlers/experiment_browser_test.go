@@ -75,13 +75,15 @@ func TestEvaluateInABrowser(t *testing.T) {
 	}
 
 	b.Fill("[name=metric]", "cost")
-	b.WaitText("[data-figure^=means] h3", "Cost")
+	b.WaitText("[data-figure^=means] h2", "Cost")
 	b.Click("[data-open=more]")
 	b.Click("#more [type=submit]")
 	b.WaitText(".heading", "20 repetitions")
 	b.Wait(finished + " ~ #figures [data-figure^=means] canvas")
 	clickMark(b, 9)
 	b.WaitText("#cell-runs", "1–15 of 20 runs")
+	b.Fill("#cell-runs select", "1")
+	b.WaitText("#cell-runs h2", "time-opt")
 	b.Screenshot("experiment-runs")
 	b.Click("#cell-runs a")
 	b.Wait(drawn)

@@ -110,12 +110,16 @@ func (f *experimentFiles) readPair(ctx context.Context, applicationID, testbedID
 	if application.Kind != store.Application || testbed.Kind != store.Testbed && testbed.Kind != store.StorageTable {
 		return nil, fault.New(fault.Input, "only an application and a testbed can be joined, in that order")
 	}
-	sc, _, err := f.pair(ctx, application, testbed.Content)
+	t, err := store.Load[scenario.Testbed](ctx, f.Store, testbed.Content)
 	if err != nil {
 		return nil, err
 	}
-	f.trim(&sc.Application)
-	return asJSON(sc)
+	a, _, err := f.loadFitted(ctx, application, t)
+	if err != nil {
+		return nil, err
+	}
+	f.trim(a)
+	return asJSON(&scenario.Scenario{Testbed: *t, Application: *a, Seed: 1})
 }
 
 func asJSON[T formats.Writable](value *T) ([]byte, error) {

@@ -8,6 +8,7 @@ import (
 	"schedlab/handlers/browsertest"
 	"schedlab/scenario"
 	"schedlab/store"
+	"schedlab/web"
 )
 
 func TestListsSearchPageAndBin(t *testing.T) {
@@ -109,5 +110,27 @@ func TestEditingWhatAColleagueGoesOnSaving(t *testing.T) {
 	b.WaitText("#editor-state", "version 1")
 	if _, copied := only[scenario.Application](colleague, store.Application); copied.Tasks.Length.At(0) != 77 {
 		t.Errorf("the copy holds %+v", copied.Tasks.Row(0))
+	}
+}
+
+func TestEveryPageFitsAPhone(t *testing.T) {
+	c := newSite(t).admin("owner")
+	ids := oneOfEach(c)
+	run := "/runs/" + ids[store.Run]
+	paths := []string{
+		"/", "/runs", "/import", "/applications/generate", "/runs/new", "/experiments/new", "/challenge", "/account", "/people",
+		"/manual/api.md", "/history/" + ids[store.Testbed], run + "/explain", run + "/diff?with=" + ids[store.Run],
+	}
+	for kind, id := range ids {
+		paths = append(paths, web.KindPath(kind)+"/"+id)
+	}
+	b := c.browser(t)
+	b.Resize(390, 800)
+	for _, path := range paths {
+		b.Go(path)
+		b.Until(`document.querySelector("h1") && !document.querySelector("gantt-chart:not([ready]), [aria-busy=true]")`)
+		if beyond := browsertest.Eval[int](b, `document.documentElement.scrollWidth - innerWidth`); beyond > 0 {
+			t.Errorf("%s is %d pixels too wide", path, beyond)
+		}
 	}
 }

@@ -29,6 +29,7 @@ func (s *Server) runRoutes() {
 	endpoint(s, "POST /api/runs", "Simulate, and store the run", s.createRun)
 	endpoint(s, "POST /api/examples/run", "Run an example, as a run or an experiment of your own", s.runExample)
 	endpoint(s, "GET /api/runs/{id}", "Describe a run; EXPERIMENT.NUMBER is the id of an experiment's run", s.getRun)
+	endpoint(s, "GET /api/runs/{id}/tiles", "Get a run's figures as its page shows them", s.runTiles)
 	endpoint(s, "GET /api/runs/{id}/gantt", "Draw what can be seen of a run's Gantt chart in a window", s.drawGantt)
 	endpoint(s, "GET /api/runs/{id}/gantt/at", "Describe what is at a point of the Gantt chart", s.pointAtGantt)
 	endpoint(s, "GET /api/runs/{id}/gantt/task", "Describe a task, and say where it is in the Gantt chart", s.findInGantt)
@@ -87,6 +88,14 @@ func (s *Server) getRun(ctx context.Context, v store.Viewer, in *ItemRef) (*RunA
 	answer := runAnswer(run.Item, run.Record)
 	answer.ID, answer.Kind, answer.Name, answer.Summary = in.ID, store.Run, run.Name, runs.Summary(run.Record)
 	return answer, nil
+}
+
+func (s *Server) runTiles(ctx context.Context, v store.Viewer, in *ItemRef) (*[]web.Tile, error) {
+	run, err := s.runs.OpenFinished(ctx, v, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return new(run.Tiles()), nil
 }
 
 // GanttRef names a view of a run.

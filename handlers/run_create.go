@@ -152,11 +152,15 @@ func (s *Server) fitToTestbed(ctx context.Context, d *runs.Draft, matrix *store.
 		return err
 	}
 	defer claim.Release()
-	sc, fitted, err := s.pair(ctx, matrix, d.Record.Testbed.Content)
+	testbed, err := s.runs.TestbedOf(ctx, d)
+	if err != nil {
+		return err
+	}
+	application, fitted, err := s.loadFitted(ctx, matrix, &testbed)
 	if !fitted {
 		return err
 	}
-	return d.HoldApplication(&sc.Application)
+	return d.HoldApplication(application)
 }
 
 func (s *Server) pickAlgorithm(ctx context.Context, v store.Viewer, d *runs.Draft, in *RunRequest) error {

@@ -98,20 +98,15 @@ func (s setup) fitMatrix(a *scenario.Application, t *scenario.Testbed) (renamed 
 	return true, nil
 }
 
-// pair returns an application on a testbed or a storage table, and whether it had to be fitted to that.
-func (s *Server) pair(ctx context.Context, application *store.Item, grid store.Hash) (sc *scenario.Scenario, fitted bool, err error) {
+// loadFitted returns what an application holds, for a testbed, and whether it had to be fitted to that.
+func (s *Server) loadFitted(ctx context.Context, application *store.Item, t *scenario.Testbed) (a *scenario.Application, fitted bool, err error) {
 	brought, err := setupOf(application)
 	if err != nil {
 		return nil, false, err
 	}
-	a, err := store.Load[scenario.Application](ctx, s.Store, application.Content)
-	if err != nil {
-		return nil, false, err
-	}
-	t, err := store.Load[scenario.Testbed](ctx, s.Store, grid)
-	if err != nil {
+	if a, err = store.Load[scenario.Application](ctx, s.Store, application.Content); err != nil {
 		return nil, false, err
 	}
 	fitted, err = brought.fitMatrix(a, t)
-	return &scenario.Scenario{Testbed: *t, Application: *a, Seed: 1}, fitted, err
+	return a, fitted, err
 }

@@ -34,6 +34,11 @@ func TestAMatrixBringsItsTestbedAndFitsAnother(t *testing.T) {
 			t.Errorf("on %q the tasks ran on %s until %v, want %s", testbed, got, run.Figures.Makespan, want)
 		}
 	}
+	experiment := startExperiment(c, ExperimentRequest{Text: "{testbed: grid, application: {tasks: [{length: 1}]}, algorithms: [met]}", Files: map[string]string{"grid": named}})
+	again := RunRequest{Like: path.Base(experiment) + ".0", Application: request.Application}
+	if got := call[RunAnswer](c, "POST", "/api/runs", again).Figures.Makespan; got != 2.5 {
+		t.Errorf("on an experiment's testbed the makespan is %v", got)
+	}
 	request.Testbed = uploaded(c, "small", "resources: [{machines: [{speed: 1}]}]")[0].ID
 	if failure := expect[Failure](c, http.StatusUnprocessableEntity, "POST", "/api/runs", request); !strings.Contains(failure.Message, "each of 4 resources") {
 		t.Errorf("on one resource: %s", failure.Message)
@@ -75,6 +80,21 @@ func TestACopyOfAnExampleRunsAsTheExampleDoes(t *testing.T) {
 			t.Errorf("the copy of %s ran otherwise, with\n%s", example.ID, b.Text(".facts"))
 		}
 	}
+}
+
+func TestEvaluateTakesAnApplicationsSettingsButNotItsAlgorithm(t *testing.T) {
+	c := newSite(t).user("owner")
+	application := uploaded(c, "whole.yaml", strings.Replace(fourTasks, "algorithm:", "seed: 7, terms: {tasks: {deadline: 5}}, algorithm:", 1))[0].ID
+	b := c.browser(t)
+	b.Go("/experiments/new?algorithm=mct&application=" + application)
+	valueIs(b, "[name=seed]", "7")
+	valueIs(b, "[name='terms.tasks.deadline']", "5")
+	valueIs(b, "[name='algorithms[0]']", "mct")
+
+	b.Go("/algorithms/new")
+	b.Click("#run")
+	b.WaitText("#brought", "seed = 7")
+	b.WaitText("#figures", "Late")
 }
 
 func TestEvaluatingMatricesAndChangingTheFields(t *testing.T) {

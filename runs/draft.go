@@ -157,6 +157,11 @@ func Summary(r *store.RunRecord) string {
 	return line
 }
 
+// TestbedOf returns a draft's testbed, without any storage table.
+func (k *Keeper) TestbedOf(ctx context.Context, d *Draft) (scenario.Testbed, error) {
+	return loadPart(ctx, k.Store, d, d.Record.Testbed, d.held.Testbed)
+}
+
 // HoldApplication has a draft run a changed copy of its application, under the same name.
 func (d *Draft) HoldApplication(a *scenario.Application) error {
 	content, err := store.Encode(a)

@@ -7,6 +7,7 @@
 package sheets
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -64,6 +65,12 @@ type Book struct {
 
 // OfTestbed returns the book of a testbed.
 func OfTestbed(t *scenario.Testbed) *Book {
+	if len(t.Resources) > PageSize {
+		// A name that is left out is a position, which deleting a row on an earlier page would change.
+		for i := range t.Resources {
+			t.Resources[i].Name = cmp.Or(t.Resources[i].Name, defaultName(i))
+		}
+	}
 	b := newBook(t, t.Check, "resources")
 	resources := b.tables[0]
 	resources.hint = "To give a resource another kind of machine, add a row below it with the same name."

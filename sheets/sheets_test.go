@@ -144,6 +144,15 @@ func TestInsertingARowKeepsOtherPagesAndTheirParents(t *testing.T) {
 	}
 }
 
+func TestDeletingAResourceRenamesNoOther(t *testing.T) {
+	testbed := scenario.Testbed{Resources: slices.Repeat([]scenario.Resource{{Machines: []scenario.Machine{{Speed: 1}}}}, PageSize+1)}
+	b := OfTestbed(&testbed)
+	rows, _ := b.Page("resources", 0)
+	if err := b.Apply(Edit{Pages: []Page{{"resources", 0, rows[1:]}}}); err != nil || testbed.Resources[PageSize-1].Name != "R1000" {
+		t.Errorf("the last is now %+v: %v", testbed.Resources[PageSize-1], err)
+	}
+}
+
 func TestProblemsLieAtTheirCells(t *testing.T) {
 	testbed := func() *Book { return OfTestbed(&scenario.Testbed{}) }
 	for _, c := range []struct {

@@ -120,6 +120,9 @@ func (t *table) entriesOn(page int) iter.Seq[int] {
 	}
 }
 
+// defaultName is what a resource without a name is called.
+func defaultName(position int) string { return "R" + strconv.Itoa(position) }
+
 // rows returns the rows of entry i.
 func (t *table) rows(i int) []Row {
 	entry := t.entries.node(i)
@@ -128,7 +131,7 @@ func (t *table) rows(i int) []Row {
 	if t.unfolded == "" {
 		return rows
 	}
-	name := cmp.Or(rows[0]["name"], "R"+strconv.Itoa(i)) // Its name holds its rows together.
+	name := cmp.Or(rows[0]["name"], defaultName(i)) // Its name holds its rows together.
 	rows[0]["name"] = name
 	for j, part := range slices.Collect(entry.Member(t.unfolded).Children) {
 		if j > 0 {

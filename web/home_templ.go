@@ -108,7 +108,7 @@ func Home(first examples.Example, all []examples.Example, recent []store.Item) t
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = itemTable(recent).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = itemTable(recent, true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -68,7 +68,7 @@ func People(members []store.Member) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"card\"><table class=\"table card-table table-vcenter\"><thead><tr><th>Name</th><th class=\"text-end\">Items</th><th class=\"text-end\">Stored</th><th class=\"w-1\"></th></tr></thead> <tbody>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"card\"><table class=\"table card-table table-vcenter people\"><thead><tr><th>Name</th><th class=\"text-end\">Items</th><th class=\"text-end\">Stored</th><th class=\"w-1\"><span class=\"visually-hidden\">Actions</span></th></tr></thead> <tbody>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -3,18 +3,15 @@ package web
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/a-h/templ"
 
-	"schedlab/experiment/metrics"
 	"schedlab/result"
 	"schedlab/scenario"
 	"schedlab/store"
-	"schedlab/units"
 )
 
 // Run is a run's inputs and what came of them.
@@ -34,6 +31,8 @@ type RunView struct {
 
 func (v *RunView) api() string { return "/api/runs/" + v.ID }
 
+func (v *RunView) hasPeers() bool { return v.Scenario.Brokers == scenario.PerResource }
+
 // runTab is a panel below the Gantt chart.
 type runTab struct {
 	id, label string
@@ -49,7 +48,7 @@ func (v *RunView) tabs() []runTab {
 		if len(v.Result.Refusals)+len(v.Scenario.Application.Tasks.Store)+len(v.Result.Records.Series) > 0 {
 			slices.Reverse(tabs) // The Gantt chart does not show refusals, fill or what was plotted.
 		}
-		if v.Scenario.Brokers == scenario.PerResource {
+		if v.hasPeers() {
 			tabs = slices.Insert(tabs, 0, runTab{"peers", "Peers", peersPanel(v)})
 		}
 		if tables := v.Result.Records.Tables; len(tables) > 0 {
@@ -63,60 +62,6 @@ func (v *RunView) tabs() []runTab {
 		tabs = append(tabs, runTab{"source", "Source", numberedListing(source)})
 	}
 	return append(tabs, runTab{"workload", "Workload", Figures(v.api() + "/workload")})
-}
-
-// tile is one figure of a run.
-type tile struct{ key, label, text, exact, doc string }
-
-// alwaysShown are the summary's figures that get a tile even when they are 0.
-var alwaysShown = []string{"done", "makespan", "mean_wait", "cost"}
-
-// maxRecordedTiles bounds the tiles of what an algorithm recorded.
-const maxRecordedTiles = 48
-
-// tiles returns the summary's figures, the measures that apply, and those that the algorithm recorded.
-func (v *RunView) tiles() []tile {
-	var tiles []tile
-	figures := metrics.OfSummary()
-	for i, value := range metrics.SummaryValues(&v.Record.Summary) {
-		m, unit := figures[i], units.Quantity(reflect.TypeFor[result.Summary]().Field(i).Tag.Get("unit"))
-		shown := value != 0 || slices.Contains(alwaysShown, m.Name)
-		if m.Name == "success_share" {
-			shown = v.Scenario.HasTerms()
-		}
-		if shown {
-			tiles = append(tiles, tile{m.Name, units.Capitalised(m.Label), figureText(m.Name, value, unit), units.Bare(value) + " " + m.Unit, m.Doc})
-		}
-	}
-	for _, measured := range v.Measured {
-		m := metrics.Of(measured.Name)
-		unit := map[string]units.Quantity{"": units.Plain, "B": units.Bytes}[m.Unit]
-		tiles = append(tiles, tile{m.Name, units.Capitalised(m.Label), figureText(m.Name, measured.Value, unit), units.Bare(measured.Value) + " " + m.Unit, m.Doc})
-	}
-	for _, m := range firstOf(v.Result.Records.Metrics, maxRecordedTiles) {
-		tiles = append(tiles, tile{"", m.Name, figureText("", m.Value, units.Plain), units.Bare(m.Value), "Recorded by the algorithm."})
-	}
-	return tiles
-}
-
-func figureText(name string, value float64, unit units.Quantity) string {
-	switch {
-	case name == "utilisation" || strings.HasSuffix(name, "_share"):
-		return fmt.Sprintf("%.3g%%", 100*value)
-	case unit == units.Time:
-		return Duration(value)
-	case unit == units.Plain && value >= 1000 && value < 1e15:
-		return units.Grouped(int(value + 0.5))
-	}
-	return units.Show(value, unit)
-}
-
-// Duration words simulated time: in seconds, as the Gantt chart does, unless it is hours long.
-func Duration(seconds float64) string {
-	if seconds < 3*time.Hour.Seconds() {
-		return figureText("", seconds, units.Plain) + " s"
-	}
-	return units.Show(seconds, units.Time)
 }
 
 // paramsText lists an algorithm's parameters on one line.
@@ -138,6 +83,9 @@ func modeText(r *store.RunRecord) string {
 	}
 	return fmt.Sprintf("%s, %.3g s", how, r.Elapsed.Seconds())
 }
+
+// maxRecorded bounds how many of an algorithm's own metrics, tables and warnings a page shows.
+const maxRecorded = 48
 
 // maxShownRows bounds the rows of a table on a page. Its download has them all.
 const maxShownRows = 200

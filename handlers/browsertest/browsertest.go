@@ -87,6 +87,12 @@ func (b *Browser) fail(what string, err error) {
 	b.t.Fatalf("%s: %v\nThe page is %s", what, err, text)
 }
 
+// Resize gives the page a screen of another size, in CSS pixels.
+func (b *Browser) Resize(width, height int64) {
+	b.t.Helper()
+	b.Do("resize", chromedp.EmulateViewport(width, height))
+}
+
 // Go loads a path of the server.
 func (b *Browser) Go(path string) {
 	b.t.Helper()

@@ -13,7 +13,9 @@ const icons = `
   chevron-right clipboard code columns copy database dice download flask history home info-circle list-details
   login logout pencil player-play player-stop plus refresh route search server share sun-moon swords timeline trash
   upload user users x
-`.trim().split(/\s+/);
+`
+  .trim()
+  .split(/\s+/);
 
 rmSync(out, { recursive: true, force: true });
 const { metafile } = await build({

@@ -96,7 +96,10 @@ function format() {
     if (source() !== before || after === before) return;
     const { number } = view.state.doc.lineAt(view.state.selection.main.head);
     view.dispatch({ changes: { from: 0, to: before.length, insert: after } });
-    view.dispatch({ selection: { anchor: view.state.doc.line(Math.min(number, view.state.doc.lines)).to }, scrollIntoView: true });
+    view.dispatch({
+      selection: { anchor: view.state.doc.line(Math.min(number, view.state.doc.lines)).to },
+      scrollIntoView: true,
+    });
   });
 }
 

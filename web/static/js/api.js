@@ -50,7 +50,10 @@ export async function request(route, body, signal) {
   });
   if (response.ok) return response;
   if (response.status === 401) {
-    throw new Failure(401, "Your sign-in has ended. Sign in again in another tab, then try again here: nothing on this page is lost.");
+    throw new Failure(
+      401,
+      "Your sign-in has ended. Sign in again in another tab, then try again here: nothing on this page is lost.",
+    );
   }
   const answer = await jsonOf(response);
   throw new Failure(response.status, answer?.message ?? `The server answered ${response.status}.`, answer?.problems);

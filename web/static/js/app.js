@@ -9,7 +9,7 @@
 //   data-open="id"           on a button: opens that dialog
 
 import { api, itemPath } from "./api.js";
-import { find } from "./dom.js";
+import { find, findAll } from "./dom.js";
 import { attempt, onSubmit } from "./forms.js";
 
 /** @import { Item } from "./api.js" */
@@ -44,8 +44,10 @@ function reveal(dialog, text) {
  * @param {HTMLFormElement} form
  */
 function numbers(form) {
-  const inputs = [...form.querySelectorAll("input")].filter(({ type }) => type === "number");
-  return Object.fromEntries(inputs.map(({ name, valueAsNumber, dataset }) => [name, Math.round(valueAsNumber * Number(dataset.scale ?? 1))]));
+  const inputs = findAll("[type=number]", HTMLInputElement, form);
+  return Object.fromEntries(
+    inputs.map(({ name, valueAsNumber, dataset }) => [name, Math.round(valueAsNumber * Number(dataset.scale ?? 1))]),
+  );
 }
 
 for (const form of document.forms) {
@@ -66,5 +68,12 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape") document.querySelector("details.menu[open]")?.removeAttribute("open");
+  const menu = document.querySelector("details.menu[open]");
+  if (key !== "Escape" || !menu) return;
+  menu.removeAttribute("open");
+  menu.querySelector("summary")?.focus();
 });
+
+// On a phone the links scroll sideways.
+const links = find(".sidebar", HTMLElement);
+links.scrollLeft = (links.querySelector("[aria-current]")?.getBoundingClientRect().left ?? 0) - links.clientWidth / 3;

@@ -50,7 +50,15 @@ export class TablePaster {
     }
     const [header, ...body] = lines;
     const unknown = header.find((name) => !keyOf(name, columns));
-    if (unknown === undefined) this.#append(written([], 0, header.map((name) => keyOf(name, columns)), body));
+    if (unknown === undefined)
+      this.#append(
+        written(
+          [],
+          0,
+          header.map((name) => keyOf(name, columns)),
+          body,
+        ),
+      );
     else toast(`Nothing was pasted: “${unknown}” is not one of ${columns.map(({ title }) => title).join(", ")}.`, "danger");
     return true;
   }
@@ -61,7 +69,11 @@ function keyOf(name, columns) {
   return columns.find(({ title }) => title === name.trim().toLowerCase())?.key ?? "";
 }
 
-/** A header names some column, perhaps before a unit, and holds no number. @param {string[]} line @param {Column[]} columns */
+/**
+ * A header names some column, perhaps before a unit, and holds no number.
+ * @param {string[]} line
+ * @param {Column[]} columns
+ */
 function isHeader(line, columns) {
   const names = line.flatMap((cell) => cell.split(/[;,]/)).map((name) => name.replace(/[([].*/, ""));
   return names.some((name) => keyOf(name, columns)) && !names.some((name) => /^\s*[\d.]+\s*$/.test(name));

@@ -47,7 +47,13 @@ export class SheetSearch {
     const { key: sheet, columns } = this.#book.sheet();
     this.#panel.ariaBusy = "true";
     /** @type {Found} */
-    const { total, hits } = await sheets.search({ sheet, text: this.#field.value, sort: this.#sort, offset: this.#pager.offset, limit: ROWS });
+    const { total, hits } = await sheets.search({
+      sheet,
+      text: this.#field.value,
+      sort: this.#sort,
+      offset: this.#pager.offset,
+      limit: ROWS,
+    });
     const shown = columns.filter(({ key, common }) => common || hits.some(({ cells }) => cells[key]));
     const header = shown.map(({ key, title, unit, numeric }) => {
       const button = sorter(title, key, this.#sort, (sort) => this.show(sort));

@@ -3,7 +3,7 @@
 import { api } from "./api.js";
 import { TablePaster } from "./book-paste.js";
 import { SheetSearch } from "./book-search.js";
-import { el, find, pageData } from "./dom.js";
+import { el, find, findAll, pageData } from "./dom.js";
 import { Editor } from "./editor.js";
 import { attempt } from "./forms.js";
 import { Grid } from "./grid.js";
@@ -24,7 +24,7 @@ const settings = find("#settings", HTMLFormElement);
 const help = find("#cell-help", HTMLElement);
 const pageField = find("#page", HTMLInputElement);
 const profileTab = document.querySelector("#profile-tab");
-const tabs = [...root.querySelectorAll("button")].filter((button) => button.dataset.sheet);
+const tabs = findAll("[data-sheet]", HTMLElement);
 
 /** @type {Editor<{ values: Row, pages: Page[] }>} */
 const editor = new Editor({
@@ -120,7 +120,13 @@ async function draw() {
 
   const optional = sheet.columns.filter(({ common }) => !common);
   const checkboxes = optional.map(({ key, title, doc }) => {
-    const box = el("input", { type: "checkbox", className: "form-check-input", value: key, checked: isShown(key), disabled: used.has(key) });
+    const box = el("input", {
+      type: "checkbox",
+      className: "form-check-input",
+      value: key,
+      checked: isShown(key),
+      disabled: used.has(key),
+    });
     return el("label", {}, box, el("b", {}, title), el("span", {}, doc));
   });
   find("#columns", HTMLElement).replaceChildren(...checkboxes);
@@ -214,7 +220,12 @@ function markProblems(problems) {
     const sheet = sheets.sheet(fault.sheet);
     const column = sheet.columns.find(({ key }) => key === fault.column)?.title ?? fault.column;
     const place = `${sheet.title}, row ${sheets.rowNumber(fault.page, fault.row)}, ${column}`;
-    return el("div", {}, el("button", { type: "button", className: "link", onclick: () => visit(fault) }, place), `: ${fault.message}`);
+    return el(
+      "div",
+      {},
+      el("button", { type: "button", className: "link", onclick: () => visit(fault) }, place),
+      `: ${fault.message}`,
+    );
   });
   const others = problems.filter((problem) => !inCell(problem)).map(({ message }) => el("div", {}, message));
   find(".problems", HTMLElement, root).replaceChildren(...lines, ...others);

@@ -1,6 +1,6 @@
 // The form that searches for a losing case, and what it finds.
 
-/** @import {Item, Problem} from "./api.js" */
+/** @import { Item, Problem } from "./api.js" */
 import { api, Failure, itemPath, request } from "./api.js";
 import { el, find, toast } from "./dom.js";
 import { attempt, describe, onSubmit, wholeNumber } from "./forms.js";
@@ -46,7 +46,7 @@ function requestOf({ a, b, metric, brokers, testbed, vary, ...numbers }) {
 /** @param {Response} response @returns {AsyncGenerator<SearchEvent>} */
 async function* eventsOf(response) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; (chunk = await reader?.read()) && !chunk.done; ) {
+  for (let rest = "", chunk; (chunk = await reader?.read()) && !chunk.done;) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
     yield* lines.map((line) => JSON.parse(line));
@@ -87,7 +87,10 @@ function showScenario(scenario) {
   save.addEventListener("click", () =>
     attempt(found, save, async () => {
       /** @type {{items: Item[]}} */
-      const { items } = await api("POST /api/files?file=case.json&name=Found+case", new Blob([JSON.stringify({ ...scenario, algorithm: undefined })]));
+      const { items } = await api(
+        "POST /api/files?file=case.json&name=Found+case",
+        new Blob([JSON.stringify({ ...scenario, algorithm: undefined })]),
+      );
       const chosen = queryOf({ application: items[0].id, algorithm: find("#a", HTMLSelectElement).value });
       save.after(el("a", { className: "btn", href: `/runs/new?${chosen}` }, "Simulate it"));
       toast("Saved as “Found case”.");
@@ -95,7 +98,12 @@ function showScenario(scenario) {
     }),
   );
   return [
-    el("div", { className: "btn-list" }, el("a", { className: "btn", href, download: "case.json" }, "Download the scenario"), save),
+    el(
+      "div",
+      { className: "btn-list" },
+      el("a", { className: "btn", href, download: "case.json" }, "Download the scenario"),
+      save,
+    ),
     rowTable(scenario.application.tasks.map((task, i) => ({ task: String(i + 1), ...task }))),
     rowTable(scenario.testbed.resources),
   ];
@@ -105,7 +113,11 @@ function showScenario(scenario) {
 function rowTable(rows) {
   const keys = [...new Set(rows.flatMap(Object.keys))];
   const cell = (/** @type {Row[string]} */ value) =>
-    typeof value === "object" ? JSON.stringify(value).replace(/["[\]{}]/g, "").replace(/[,:]/g, "$& ") : value;
+    typeof value === "object"
+      ? JSON.stringify(value)
+          .replace(/["[\]{}]/g, "")
+          .replace(/[,:]/g, "$& ")
+      : value;
   return table(keys, rows, (row) => keys.map((key) => cell(row[key])));
 }
 
@@ -131,7 +143,10 @@ onSubmit(form, async (fields) => {
     lastSearch.write({ query: location.search, outcome });
   } catch (error) {
     if (controller.signal.aborted) toast("The search is cancelled.");
-    else throw error instanceof Failure ? error : new Failure(0, "The connection was lost. Search again: the same seed finds the same.");
+    else
+      throw error instanceof Failure
+        ? error
+        : new Failure(0, "The connection was lost. Search again: the same seed finds the same.");
   } finally {
     searching.hidden = true;
   }

@@ -16,9 +16,16 @@ export function appearance() {
     { tag: [tags.string, tags.character], class: "tok-string" },
     { tag: tags.number, class: "tok-number" },
     { tag: [tags.typeName, tags.namespace], class: "tok-type" },
-    { tag: [tags.function(tags.variableName), tags.function(tags.definition(tags.variableName)), tags.propertyName], class: "tok-name" },
+    {
+      tag: [tags.function(tags.variableName), tags.function(tags.definition(tags.variableName)), tags.propertyName],
+      class: "tok-name",
+    },
   ]);
-  return [cm.EditorView.cspNonce.of(find("link[nonce]", HTMLElement).nonce ?? ""), cm.lineNumbers(), cm.syntaxHighlighting(classes)];
+  return [
+    cm.EditorView.cspNonce.of(find("link[nonce]", HTMLElement).nonce ?? ""),
+    cm.lineNumbers(),
+    cm.syntaxHighlighting(classes),
+  ];
 }
 
 /**
@@ -27,7 +34,14 @@ export function appearance() {
  * @param {Extension[]} extensions
  */
 export function goEditor(parent, doc, extensions) {
-  const keys = [cm.closeBracketsKeymap, cm.defaultKeymap, cm.searchKeymap, cm.historyKeymap, cm.lintKeymap, cm.indentWithTab].flat();
+  const keys = [
+    cm.closeBracketsKeymap,
+    cm.defaultKeymap,
+    cm.searchKeymap,
+    cm.historyKeymap,
+    cm.lintKeymap,
+    cm.indentWithTab,
+  ].flat();
   return new cm.EditorView({
     parent,
     doc,

@@ -1,6 +1,6 @@
 // The form that runs another algorithm on a run's scenario, to compare the two.
 
-/** @import {Item, Problem} from "./api.js" */
+/** @import { Item, Problem } from "./api.js" */
 import { api, Failure } from "./api.js";
 import { find } from "./dom.js";
 import { onSubmit } from "./forms.js";

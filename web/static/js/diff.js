@@ -1,6 +1,6 @@
 // The page that compares two runs: linked Gantt charts, and their decisions side by side.
 
-/** @import {Answer, Decision, Diff, Movers, Step} from "./explain-types.js" */
+/** @import { Answer, Decision, Diff, Movers, Step } from "./explain-types.js" */
 import { api } from "./api.js";
 import { el, find } from "./dom.js";
 import { fill, noteTable, showInsight } from "./explain-parts.js";
@@ -50,14 +50,18 @@ function stepTo(diff, number) {
 function showSteps(diff, steps) {
   const worded = (/** @type {Decision | undefined} */ d) => d && `${figure(d.time)} s: ${d.text}`;
   return table(
-    ["No.", ...diff.names, ""],
+    ["No.", ...diff.names, "Same?"],
     steps,
     (s) => [link(String(s.number), () => stepTo(diff, s.number)), worded(s.a), worded(s.b), s.same ? "=" : "≠"],
     (s) => ({ ariaCurrent: String(s.number === present), className: s.same ? "same" : "" }),
   );
 }
 
-/** Shows a step's tasks in the charts, and what each broker knew. @param {Diff} diff @param {Step} step */
+/**
+ * Shows a step's tasks in the charts, and what each broker knew.
+ * @param {Diff} diff
+ * @param {Step} step
+ */
 function dwell(diff, step) {
   const decisions = [step.a, step.b];
   pick(decisions.map((decision) => decision?.task ?? ""));
@@ -93,7 +97,8 @@ function start(diff) {
     ...showMovers(diff, diff.fates, "with another fate"),
   );
   stepper.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement) stepTo(diff, target.dataset.step === "0" ? diff.parting : present + Number(target.dataset.step));
+    if (target instanceof HTMLButtonElement)
+      stepTo(diff, target.dataset.step === "0" ? diff.parting : present + Number(target.dataset.step));
   });
   numberField.addEventListener("change", () => stepTo(diff, numberField.valueAsNumber));
   document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
@@ -104,7 +109,9 @@ function start(diff) {
 }
 
 charts[0].pair(charts[1]);
-charts.forEach((chart, side) => chart.addEventListener("pick", () => chart.picked !== told[side] && pick([chart.picked, chart.picked])));
+charts.forEach((chart, side) =>
+  chart.addEventListener("pick", () => chart.picked !== told[side] && pick([chart.picked, chart.picked])),
+);
 fill(parting, async (signal) => {
   const diff = await ask("steps=1", signal);
   start(diff);

@@ -2,7 +2,7 @@
 // in the browser until the server has the work.
 
 import { api, Failure, itemPath } from "./api.js";
-import { find, pageData, toast } from "./dom.js";
+import { find, findAll, pageData, toast } from "./dom.js";
 import { attempt, showProblems } from "./forms.js";
 import { Kept } from "./kept.js";
 import { recalled } from "./url.js";
@@ -52,7 +52,9 @@ export class Editor {
     nameField.addEventListener("input", () => this.changed());
     saveButton.addEventListener("click", () => this.save());
     discardButton.addEventListener("click", () => this.#discard());
-    document.querySelector("#save-copy")?.addEventListener("click", () => this.#attempt(() => this.#create(`${this.name} (copy)`)));
+    document
+      .querySelector("#save-copy")
+      ?.addEventListener("click", () => this.#attempt(() => this.#create(`${this.name} (copy)`)));
     document.querySelector("#save-over")?.addEventListener("click", () => this.#attempt(() => this.#saveOver()));
     document.addEventListener("keydown", (event) => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
@@ -62,8 +64,8 @@ export class Editor {
     addEventListener("beforeunload", (event) => {
       if (this.#changes && !this.#keepDraft()) event.preventDefault();
     });
-    for (const link of document.querySelectorAll("a")) {
-      if (link.dataset.saves !== undefined) link.addEventListener("click", (event) => this.#saveAndFollow(event, link));
+    for (const link of findAll("[data-saves]", HTMLAnchorElement)) {
+      link.addEventListener("click", (event) => this.#saveAndFollow(event, link));
     }
     this.#showState();
   }
@@ -129,7 +131,12 @@ export class Editor {
   async #create(name) {
     root.inert = true; // The page is about to be replaced, so what was typed now would be lost.
     /** @type {Item} */
-    const item = await api(`POST ${header.dataset.route}`, { ...this.#pane.content(), name, from: this.item?.id, version: this.version });
+    const item = await api(`POST ${header.dataset.route}`, {
+      ...this.#pane.content(),
+      name,
+      from: this.item?.id,
+      version: this.version,
+    });
     this.#forgetDraft();
     this.#leaving = true;
     location.replace(itemPath(item));

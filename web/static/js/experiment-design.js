@@ -40,7 +40,7 @@ export class Design {
   constructor(root, filled) {
     this.#root = root;
     this.#distributions = findAll(".distribution", HTMLElement, root).map((row) => new Distribution(row));
-    this.#suggester = new Suggester(root, recalled("testbed") ? ["testbed"] : []);
+    this.#suggester = new Suggester(root, recalled("testbed") ? ["algorithm", "testbed"] : ["algorithm"]);
     if (filled) this.#refill(filled);
     else this.#begin();
     root.addEventListener("change", ({ target }) => {
@@ -70,14 +70,21 @@ export class Design {
   get filled() {
     return {
       algorithms: this.#algorithms().map(({ select, params }) => ({ ref: select.value, params })),
-      sweeps: this.#sweeps().map(({ select, other, values }) => ({ chosen: select.value, other: other.value, values: values.value })),
+      sweeps: this.#sweeps().map(({ select, other, values }) => ({
+        chosen: select.value,
+        other: other.value,
+        values: values.value,
+      })),
       distributions: this.#distributions.map(({ filled }) => filled),
       ticked: findAll(".form-check-input:checked", HTMLInputElement, this.#root).map(({ value }) => value),
       fields: Object.fromEntries(this.#plainFields().map(({ name, value }) => [name, value])),
     };
   }
 
-  /** Items that have been deleted since are left out. @param {Filled} filled */
+  /**
+   * Items that have been deleted since are left out.
+   * @param {Filled} filled
+   */
   #refill({ algorithms, sweeps, distributions, ticked, fields }) {
     const boxes = findAll(".form-check-input", HTMLInputElement, this.#root);
     for (const box of boxes) box.checked = ticked.includes(box.value);
@@ -106,7 +113,10 @@ export class Design {
   /** The text fields and selects that are always there. */
   #plainFields() {
     const selector = ":not(.form-check-input, .algorithm *, .sweep *, .distribution *)";
-    return [...findAll(`input${selector}`, HTMLInputElement, this.#root), ...findAll(`select${selector}`, HTMLSelectElement, this.#root)];
+    return [
+      ...findAll(`input${selector}`, HTMLInputElement, this.#root),
+      ...findAll(`select${selector}`, HTMLSelectElement, this.#root),
+    ];
   }
 
   /** The checkboxes of the stored applications that are to be run. */
@@ -171,7 +181,8 @@ export class Design {
   #addSweep() {
     const taken = this.#sweeps().map(({ key }) => key);
     const sweep = sweepOf(addRow("#sweep-row", "#sweeps"));
-    const isWorthSuggesting = (/** @type {HTMLOptionElement} */ { value, dataset }) => dataset.values && !taken.includes(value) && this.#applies(value);
+    const isWorthSuggesting = (/** @type {HTMLOptionElement} */ { value, dataset }) =>
+      dataset.values && !taken.includes(value) && this.#applies(value);
     const suggestValues = () => (sweep.values.value = sweep.select.selectedOptions[0].dataset.values ?? "");
     sweep.select.value = [...sweep.select.options].find(isWorthSuggesting)?.value ?? "";
     sweep.select.addEventListener("change", suggestValues);
@@ -197,7 +208,9 @@ export class Design {
     for (const { row, select, other, key, values } of this.#sweeps()) {
       const chosen = select.value;
       const offered = [...new Set([...declared, chosen])].filter((name) => name.startsWith("params."));
-      find("optgroup", HTMLElement, select).replaceChildren(...offered.map((name) => new Option(name.slice("params.".length), name)));
+      find("optgroup", HTMLElement, select).replaceChildren(
+        ...offered.map((name) => new Option(name.slice("params.".length), name)),
+      );
       select.value = chosen;
       other.parentElement?.toggleAttribute("hidden", chosen !== "");
       row.hidden = !this.#applies(chosen);
@@ -243,7 +256,9 @@ export class Design {
 
   #generator() {
     if (this.#testbed.value === OWN) throw refusal("testbed", "choose a testbed");
-    const [users, bandwidth, load] = ["generate.users", "application.users", "generate.arrivals.load"].map((name) => this.#value(name));
+    const [users, bandwidth, load] = ["generate.users", "application.users", "generate.arrivals.load"].map((name) =>
+      this.#value(name),
+    );
     const { generate } = nested([
       ["generate.tasks", this.#value("generate.tasks")],
       ["generate.users", bandwidth === undefined ? users : undefined],
@@ -267,7 +282,10 @@ export class Design {
     return names.length === 1 ? { application: names[0] } : { instances: names };
   }
 
-  /** An application is joined with its testbed if it is to bring that, or is a matrix that must be fitted to it. @param {HTMLInputElement} box */
+  /**
+   * An application is joined with its testbed if it is to bring that, or is a matrix that must be fitted to it.
+   * @param {HTMLInputElement} box
+   */
   #instanceRef(box) {
     const [setup, chosen] = [setupOf(box), this.#testbed.value];
     if (chosen !== OWN) return setup.columns ? `${box.value}+${chosen}` : box.value;
@@ -283,7 +301,8 @@ export class Design {
     if (problem.file && problem.file !== "experiment") return problem;
     const key = problem.key ?? "";
     const names = findAll("[name]:enabled", HTMLElement, this.#root).map((field) => field.getAttribute("name") ?? "");
-    const fieldOver = (/** @type {string} */ path) => names.find((name) => name && (`${path}.`.startsWith(`${name}.`) || path.startsWith(`${name}[`)));
+    const fieldOver = (/** @type {string} */ path) =>
+      names.find((name) => name && (`${path}.`.startsWith(`${name}.`) || path.startsWith(`${name}[`)));
     return { message: problem.message, key: fieldOver(`sweep.${key}`) ?? fieldOver(key) ?? key };
   }
 }

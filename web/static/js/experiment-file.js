@@ -23,7 +23,10 @@ export function sweptValues(text) {
     return { from: typed(from), to: typed(to), [how.toLowerCase() === "factor" ? "factor" : "step"]: typed(by) };
   }
   const separator = [/;/, /,\s+/].find((candidate) => candidate.test(text)) ?? ",";
-  return text.split(separator).map(typed).filter((value) => value !== undefined);
+  return text
+    .split(separator)
+    .map(typed)
+    .filter((value) => value !== undefined);
 }
 
 /**
@@ -56,7 +59,8 @@ export class Files {
    */
   name(ref, name, extension = "") {
     const stem = name.replace(/\.go$/, "").replace(/[/\\]/g, "-");
-    const isTaken = (/** @type {string} */ file) => file === "experiment" || (Object.hasOwn(this.items, file) && this.items[file] !== ref);
+    const isTaken = (/** @type {string} */ file) =>
+      file === "experiment" || (Object.hasOwn(this.items, file) && this.items[file] !== ref);
     let free = stem + extension;
     for (let n = 2; isTaken(free); n++) free = `${stem} ${n}${extension}`;
     this.items[free] = ref;

@@ -79,7 +79,10 @@ class Evaluation {
     if (!this.#isText) {
       ({ text: this.#described, items: this.#items } = this.#design.describe());
       this.#text.value = this.#described;
-    } else if (this.#text.value !== this.#described && !confirm("The fields do not follow the text, so it will be lost. Use the fields?")) {
+    } else if (
+      this.#text.value !== this.#described &&
+      !confirm("The fields do not follow the text, so it will be lost. Use the fields?")
+    ) {
       return;
     }
     this.#show(!this.#isText);

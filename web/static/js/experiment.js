@@ -13,7 +13,15 @@ import { grouped } from "./words.js";
 /** @import { Figure } from "./figure.js" */
 /** @typedef {{name: string, label: string, unit?: string, doc?: string, higher?: boolean}} Metric */
 /** @typedef {{state: string, problem?: string, runs: number, finished: number}} Progress */
-/** @typedef {{name: string, title: string, header: string[], numeric: boolean[], rows: string[][] | null, total: number}} Table */
+/**
+ * @typedef {object} Table
+ * @property {string} name
+ * @property {string} title
+ * @property {string[]} header
+ * @property {boolean[]} numeric
+ * @property {string[][] | null} rows
+ * @property {number} total
+ */
 /**
  * @typedef {object} View
  * @property {Progress} progress
@@ -30,7 +38,7 @@ import { grouped } from "./words.js";
 
 const card = find("#experiment", HTMLElement);
 const src = card.dataset.src ?? "";
-const form = find(".question", HTMLFormElement);
+const form = find(".question", HTMLFormElement, card);
 const runs = new RunList(src);
 const question = { metric: recalled("metric"), baseline: recalled("baseline"), better: recalled("better") };
 
@@ -79,7 +87,8 @@ async function show(view) {
   find(".verdict", HTMLElement).textContent = view.verdict;
   const failures = find("#failures", HTMLElement);
   failures.hidden = !view.failure;
-  find("span", HTMLElement, failures).textContent = `${grouped(view.failed)} failed, and are left out of the means. The first: ${view.failure?.message}`;
+  find("span", HTMLElement, failures).textContent =
+    `${grouped(view.failed)} failed, and are left out of the means. The first: ${view.failure?.message}`;
   showTables(view.tables ?? []);
   (await gallery).show(view.figures ?? []);
   card.dataset.state = view.progress.state;
@@ -116,13 +125,16 @@ function showQuestion({ metric, metrics, recorded, baseline }) {
 /** @param {Table[]} tables Their cards are kept, so that each stays scrolled as it was. */
 function showTables(tables) {
   const host = find("#tables", HTMLElement);
-  tables.toReversed().map(tableCard).forEach((fresh, i) => {
-    const old = host.children[i];
-    const scrolled = old?.lastElementChild?.scrollTop ?? 0;
-    if (old) old.replaceWith(fresh);
-    else host.append(fresh);
-    fresh.lastElementChild?.scrollTo({ top: scrolled, behavior: "instant" });
-  });
+  tables
+    .toReversed()
+    .map(tableCard)
+    .forEach((fresh, i) => {
+      const old = host.children[i];
+      const scrolled = old?.lastElementChild?.scrollTop ?? 0;
+      if (old) old.replaceWith(fresh);
+      else host.append(fresh);
+      fresh.lastElementChild?.scrollTo({ top: scrolled, behavior: "instant" });
+    });
 }
 
 /** @param {Table} table */
@@ -131,9 +143,19 @@ function tableCard({ name, title, header, numeric, rows, total }) {
     el("a", { className: "btn btn-sm", href: `${src}/table?${queryOf({ name, format, ...question })}`, download: "" }, label);
   const lines = rows ?? [];
   const part = lines.length < total ? `The first ${lines.length} of ${grouped(total)} rows` : "";
-  const toolbar = [el("h3", { className: "table-title" }, title), el("span", { className: "text-secondary" }, part), link("csv", "CSV"), link("latex", "LaTeX")];
+  const toolbar = [
+    el("h2", { className: "table-title" }, title),
+    el("span", { className: "text-secondary" }, part),
+    link("csv", "CSV"),
+    link("latex", "LaTeX"),
+  ];
   const columns = header.map((heading, i) => ({ title: heading, numeric: numeric[i] }));
-  return el("div", { className: "card mb-3" }, el("div", { className: "toolbar" }, ...toolbar), table(columns, lines, (row) => row));
+  return el(
+    "div",
+    { className: "card mb-3" },
+    el("div", { className: "toolbar" }, ...toolbar),
+    table(columns, lines, (row) => row),
+  );
 }
 
 /** @param {string} which */
@@ -147,6 +169,7 @@ form.addEventListener("change", ({ target }) => {
   remember(question);
   refresh();
 });
+find("#list-runs", HTMLElement).addEventListener("click", () => openRuns("0.0"));
 find("#failures button", HTMLElement).addEventListener("click", () => openRuns("failed"));
 
 const more = document.querySelector("#more form");

@@ -1,6 +1,6 @@
 // What the pages that explain and compare runs have in common.
 
-/** @import {Insight, Note} from "./explain-types.js" */
+/** @import { Insight, Note } from "./explain-types.js" */
 import { Failure } from "./api.js";
 import { el } from "./dom.js";
 import { table } from "./tables.js";

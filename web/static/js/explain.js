@@ -1,6 +1,6 @@
 // The page that says what set a run's makespan, and what a task's time was spent on.
 
-/** @import {Answer, Chain, Part, Stretch, Task, Total} from "./explain-types.js" */
+/** @import { Answer, Chain, Part, Stretch, Task, Total } from "./explain-types.js" */
 import { api } from "./api.js";
 import { el, find } from "./dom.js";
 import { fill, noteTable, showInsight } from "./explain-parts.js";
@@ -48,7 +48,10 @@ function showTotals(totals) {
 function showStretches(stretches, earlier) {
   const title = earlier ? `The last ${stretches.length} of ${figure(stretches.length + earlier)}, in order` : "In order";
   const header = ["Spent on", "Task", "Resource", "From", "To", "Seconds"];
-  return [el("h3", {}, title), table(header, stretches, (s) => [labelled(s), taskLink(s.task), s.resource, s.from, s.to, s.to - s.from])];
+  return [
+    el("h3", {}, title),
+    table(header, stretches, (s) => [labelled(s), taskLink(s.task), s.resource, s.from, s.to, s.to - s.from]),
+  ];
 }
 
 /** @param {Chain} chain */

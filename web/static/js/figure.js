@@ -4,7 +4,15 @@
 /** @typedef {typeof import("../lib/echarts.js")} Library */
 /** @typedef {{point: number, algorithm: number}} Cell */
 /** @typedef {{tip: string, cell?: Cell}} Mark */
-/** @typedef {{id: string, title: string, caption: string, wide: boolean, option: import("echarts/core").EChartsCoreOption, marks: (Mark[] | null)[]}} Figure */
+/**
+ * @typedef {object} Figure
+ * @property {string} id
+ * @property {string} title
+ * @property {string} caption
+ * @property {boolean} wide
+ * @property {import("echarts/core").EChartsCoreOption} option
+ * @property {(Mark[] | null)[]} marks
+ */
 /** @typedef {{seriesIndex?: number, dataIndex: number, dataType?: string, seriesName?: string, value?: unknown}} Pointed */
 
 /** The size of a saved figure, in points, and the pixels to a point of a PNG. */
@@ -49,7 +57,7 @@ function part(tag, className, ...children) {
 
 /** One figure with its title, caption and buttons. It is drawn only while it is near the screen. */
 class Card {
-  #title = part("h3", "");
+  #title = part("h2", "");
   #plot = part("div", "figure-plot");
   #caption = part("figcaption", "");
   /** @type {ReturnType<Library["init"]> | undefined} */
@@ -70,10 +78,13 @@ class Card {
     this.element.dataset.figure = figure.id;
     this.#plot.role = "img";
     new ResizeObserver(() => this.#plot.clientWidth && this.#chart?.resize()).observe(this.#plot);
-    new IntersectionObserver((entries) => {
-      this.#near = entries[entries.length - 1].isIntersecting;
-      if (this.#stale) this.draw();
-    }, { rootMargin: "600px" }).observe(this.#plot);
+    new IntersectionObserver(
+      (entries) => {
+        this.#near = entries[entries.length - 1].isIntersecting;
+        if (this.#stale) this.draw();
+      },
+      { rootMargin: "600px" },
+    ).observe(this.#plot);
   }
 
   /** @param {Figure} figure */
@@ -98,8 +109,12 @@ class Card {
       });
     }
     const tooltip = {
-      show: true, confine: true, trigger: this.figure.marks.some(Boolean) ? "item" : "axis",
-      backgroundColor: css.backgroundColor, borderColor: "#8886", textStyle: { color: css.color, fontSize: 12 },
+      show: true,
+      confine: true,
+      trigger: this.figure.marks.some(Boolean) ? "item" : "axis",
+      backgroundColor: css.backgroundColor,
+      borderColor: "#8886",
+      textStyle: { color: css.color, fontSize: 12 },
       formatter: (/** @type {Pointed | Pointed[]} */ pointed) => this.#tip(pointed),
     };
     this.#chart.setOption({ ...this.figure.option, tooltip }, { notMerge: true });
@@ -113,7 +128,7 @@ class Card {
 
   /** @param {Pointed | Pointed[]} pointed @returns {HTMLElement | string} a node, so that names stay text */
   #tip(pointed) {
-    const round = (/** @type {number} */ n) => n.toLocaleString("en-US", { maximumSignificantDigits: 5 });
+    const round = (/** @type {number} */ n) => n.toLocaleString("en", { maximumSignificantDigits: 5 });
     const pair = (/** @type {Pointed} */ { value }) => /** @type {number[]} */ (value);
     if (Array.isArray(pointed)) {
       const lines = pointed.map((one) => `${one.seriesName}: ${round(pair(one)[1])}`);
@@ -136,9 +151,17 @@ class Card {
  */
 function inks({ option }, color, fontFamily, width) {
   const line = { lineStyle: { color: "#8889" } };
-  const axis = { axisLabel: { color }, nameTextStyle: { color }, axisLine: line, axisTick: line, splitLine: { lineStyle: { color: "#8883" } } };
+  const axis = {
+    axisLabel: { color },
+    nameTextStyle: { color },
+    axisLine: line,
+    axisTick: line,
+    splitLine: { lineStyle: { color: "#8883" } },
+  };
   const legend = /** @type {{show: boolean, data: string[]}} */ (option.legend);
-  const legendRows = legend.show ? Math.ceil(legend.data.reduce((sum, name) => sum + 50 + 6.6 * name.length, 0) / (width * 0.9)) : 0;
+  const legendRows = legend.show
+    ? Math.ceil(legend.data.reduce((sum, name) => sum + 50 + 6.6 * name.length, 0) / (width * 0.9))
+    : 0;
   return {
     textStyle: { color, fontFamily },
     legend: { textStyle: { color }, inactiveColor: "#8887", pageTextStyle: { color }, type: legendRows > 4 ? "scroll" : "plain" },
@@ -149,10 +172,19 @@ function inks({ option }, color, fontFamily, width) {
   };
 }
 
-/** Saves a figure in black on white, whatever the theme. @param {Library} echarts @param {Figure} figure @param {string} format */
+/**
+ * Saves a figure in black on white, whatever the theme.
+ * @param {Library} echarts
+ * @param {Figure} figure
+ * @param {string} format
+ */
 function save(echarts, figure, format) {
   const { width, height, scale } = PAPER;
-  const chart = echarts.init(document.createElement("div"), null, { renderer: format === "SVG" ? "svg" : "canvas", width, height });
+  const chart = echarts.init(document.createElement("div"), null, {
+    renderer: format === "SVG" ? "svg" : "canvas",
+    width,
+    height,
+  });
   chart.setOption({ ...figure.option, backgroundColor: "#fff" });
   chart.setOption(inks(figure, "#000", "Helvetica, Arial, sans-serif", width));
   const href = chart.getDataURL({ pixelRatio: scale });

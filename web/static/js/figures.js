@@ -1,3 +1,5 @@
+// The element that shows the figures of one address.
+
 import { api } from "./api.js";
 import { el } from "./dom.js";
 import { Gallery } from "./figure.js";
@@ -6,15 +8,18 @@ import { Gallery } from "./figure.js";
 
 /**
  * <figure-gallery src="/api/…"> shows the figures that an address answers. It
- * fetches them, and the library that draws them, only once it is in sight.
+ * fetches them, and the library that draws them, only once it is shown and near the screen.
  */
 class FigureGallery extends HTMLElement {
   connectedCallback() {
-    const sight = new IntersectionObserver((entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      sight.disconnect();
-      this.#load().catch((error) => this.#say(error.message));
-    });
+    const sight = new IntersectionObserver(
+      (entries) => {
+        if (!entries.some((entry) => entry.isIntersecting)) return;
+        sight.disconnect();
+        this.#load().catch((error) => this.#say(error.message));
+      },
+      { rootMargin: "600px" },
+    );
     this.#say("Drawing…");
     sight.observe(this);
   }

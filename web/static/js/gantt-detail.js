@@ -1,4 +1,6 @@
-/** @import {Detail, Picture} from "./gantt-types.js" */
+// Words what is known of a task, a query, a lease or an outage.
+
+/** @import { Detail, Picture } from "./gantt-types.js" */
 import { el } from "./dom.js";
 import { swatch } from "./gantt-paint.js";
 import { duration, instant } from "./gantt-time.js";
@@ -6,7 +8,9 @@ import { duration, instant } from "./gantt-time.js";
 /** @param {Detail} detail @param {Picture} picture @returns {HTMLElement[]} its title, facts, stages and notes */
 export function describe(detail, picture) {
   const at = (/** @type {number} */ time) => instant(time, picture.end);
-  const facts = (detail.facts ?? []).map(({ name, value }) => el("span", {}, el("span", { className: "text-secondary" }, name), ` ${value}`));
+  const facts = (detail.facts ?? []).map(({ name, value }) =>
+    el("span", {}, el("span", { className: "text-secondary" }, name), ` ${value}`),
+  );
   const stages = (detail.stages ?? []).map(({ name, phase, from, to }) =>
     el(
       "tr",
@@ -16,7 +20,9 @@ export function describe(detail, picture) {
       el("td", { className: "text-end text-secondary" }, `${at(from)} – ${at(to)}`),
     ),
   );
-  const notes = (detail.notes ?? []).map(({ time, text }) => el("div", {}, el("span", { className: "text-secondary" }, at(time)), ` ${text}`));
+  const notes = (detail.notes ?? []).map(({ time, text }) =>
+    el("div", {}, el("span", { className: "text-secondary" }, at(time)), ` ${text}`),
+  );
   return [
     el("div", { className: "gantt-title" }, detail.title),
     el("div", { className: "gantt-facts" }, ...facts),

@@ -1,4 +1,4 @@
-/** @import {Window} from "./gantt-types.js" */
+/** @import { Window } from "./gantt-types.js" */
 
 /** Pixels around the plot, for the bands' names and the time axis. A narrow chart gives the names less. */
 export const MARGIN = { left: 132, right: 12, top: 4, bottom: 26 };
@@ -51,7 +51,12 @@ export class Frame {
    * @param {number} wider @param {number} higher @param {number} [x] @param {number} [y] @returns {Window}
    */
   scaled(wider, higher, x = this.left + this.width / 2, y = this.top + this.height / 2) {
-    return this.box(x + (this.left - x) * wider, y + (this.top - y) * higher, x + (this.right - x) * wider, y + (this.bottom - y) * higher);
+    return this.box(
+      x + (this.left - x) * wider,
+      y + (this.top - y) * higher,
+      x + (this.right - x) * wider,
+      y + (this.bottom - y) * higher,
+    );
   }
 }
 

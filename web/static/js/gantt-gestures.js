@@ -1,7 +1,7 @@
 // Turns the pointer, the wheel and the keys into new windows.
 
-/** @import {Window} from "./gantt-types.js" */
-/** @import {Frame} from "./gantt-frame.js" */
+/** @import { Window } from "./gantt-types.js" */
+/** @import { Frame } from "./gantt-frame.js" */
 
 /**
  * @typedef {object} Viewer
@@ -68,7 +68,12 @@ function boxOf(frame, a, b) {
   ];
 }
 
-/** The wheel scrolls the page until the chart is clicked or Ctrl is held. @param {WheelEvent} event @param {HTMLCanvasElement} canvas @param {Viewer} viewer */
+/**
+ * The wheel scrolls the page until the chart is clicked or Ctrl is held.
+ * @param {WheelEvent} event
+ * @param {HTMLCanvasElement} canvas
+ * @param {Viewer} viewer
+ */
 function onWheel(event, canvas, viewer) {
   if (!event.ctrlKey && !event.metaKey && document.activeElement !== canvas) return;
   event.preventDefault();

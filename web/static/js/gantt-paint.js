@@ -1,8 +1,8 @@
 // Draws a picture on a canvas. The frame may differ from the picture's own
 // window: that is how the chart moves before the server's answer has come.
 
-/** @import {Bar, Picture, Style} from "./gantt-types.js" */
-/** @import {Frame} from "./gantt-frame.js" */
+/** @import { Bar, Picture, Style } from "./gantt-types.js" */
+/** @import { Frame } from "./gantt-frame.js" */
 import { roundStep, ticks } from "./gantt-time.js";
 
 /** @typedef {{text: string, surface: string, font: string}} Theme */
@@ -29,7 +29,10 @@ export function paint(canvas, frame, picture, outlined) {
   for (const bar of outlined.flat()) outline(pen, frame, bar, picture.styles[bar.phase], theme);
 }
 
-/** Clears a canvas, and returns a pen that draws in CSS pixels at the screen's resolution. @param {HTMLCanvasElement} canvas */
+/**
+ * Clears a canvas, and returns a pen that draws in CSS pixels at the screen's resolution.
+ * @param {HTMLCanvasElement} canvas
+ */
 function sharpPen(canvas) {
   canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
   canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
@@ -109,7 +112,13 @@ function paintImage(pen, frame, { view }, bitmap) {
   pen.drawImage(bitmap, x, y, frame.x(view.to) - x, frame.y(view.bottom) - y);
 }
 
-/** Where a bar lies, cut to the frame and at least a pixel in size. @param {Frame} frame @param {Bar} bar @param {Style} style @returns {Rect} */
+/**
+ * Where a bar lies, cut to the frame and at least a pixel in size.
+ * @param {Frame} frame
+ * @param {Bar} bar
+ * @param {Style} style
+ * @returns {Rect}
+ */
 function rectOf(frame, bar, style) {
   const left = Math.max(frame.x(bar.from), frame.left - 2);
   const right = Math.min(frame.x(bar.to), frame.right + 2);
@@ -126,7 +135,8 @@ function paintBar(pen, frame, bar, styles, theme) {
   const [x, y, width, height] = rectOf(frame, bar, style);
   if (style.shape === "hatch") hatch(pen, colour, [x, y, width, height]);
   if (style.shape === "shade") fill(pen, colour, 0.16, [x, y, width, height]);
-  if (style.shape === "underline") fill(pen, colour, 1, [x, y + height - Math.min(3, height / 2), width, Math.min(3, height / 2)]);
+  if (style.shape === "underline")
+    fill(pen, colour, 1, [x, y + height - Math.min(3, height / 2), width, Math.min(3, height / 2)]);
   if (style.shape !== "bar") return;
   const shown = width > 4 && style.thickness === 1 ? width - 1 : width; // a seam between neighbours
   const solid = Math.max(1, height * bar.share);
@@ -172,7 +182,13 @@ const MARKS = {
   triangle: new Path2D("M0 -5L5.5 4.5L-5.5 4.5Z"),
 };
 
-/** Draws a rejection or a failure whole, even at the plot's edge. @param {CanvasRenderingContext2D} pen @param {Frame} frame @param {Bar} bar @param {Style} style */
+/**
+ * Draws a rejection or a failure whole, even at the plot's edge.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Frame} frame
+ * @param {Bar} bar
+ * @param {Style} style
+ */
 function paintMark(pen, frame, bar, style) {
   const mark = MARKS[style.shape];
   const [x, y] = [frame.x(bar.from), frame.y(bar.top + bar.height / 2)];
@@ -192,7 +208,10 @@ function outline(pen, frame, bar, style, theme) {
   if (bottom < top) return;
   const pad = MARKS[style.shape] ? 7 : 0;
   // A light line and a dark one, so that one of them shows on a bar of any colour.
-  for (const { colour, lineWidth } of [{ colour: theme.surface, lineWidth: 6 }, { colour: theme.text, lineWidth: 2 }]) {
+  for (const { colour, lineWidth } of [
+    { colour: theme.surface, lineWidth: 6 },
+    { colour: theme.text, lineWidth: 2 },
+  ]) {
     Object.assign(pen, { strokeStyle: colour, lineWidth });
     pen.strokeRect(x - pad, top, width + 2 * pad, bottom - top);
   }

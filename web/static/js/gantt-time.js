@@ -17,7 +17,7 @@ export function roundStep(least) {
 
 /** @param {number} n @param {number} decimals */
 function number(n, decimals) {
-  return n.toLocaleString("en-US", { maximumFractionDigits: Math.min(Math.max(decimals, 0), 15) });
+  return n.toLocaleString("en", { maximumFractionDigits: Math.min(Math.max(decimals, 0), 15) });
 }
 
 /** @param {number} seconds @param {number} step how finely to read it */
@@ -30,6 +30,7 @@ function clock(seconds, step) {
   const parts = [Math.floor((total % DAY) / HOUR), Math.floor((total % HOUR) / MINUTE)];
   if (step < MINUTE) parts.push(total % MINUTE);
   const time = parts.map((part) => String(part).padStart(2, "0")).join(":");
+  if (!days && step >= MINUTE) return `${time} h`; // or it could be read as minutes and seconds
   return (days ? `${days} d ` : "") + time + (fraction ? `.${fraction}` : "");
 }
 
@@ -58,7 +59,11 @@ export function instant(seconds, end) {
 /** @param {number} seconds @returns {string} a length of time, to four figures */
 export function duration(seconds) {
   /** @type {[number, number, string][]} */
-  const units = [[2 * DAY, DAY, "d"], [2 * HOUR, HOUR, "h"], [10 * MINUTE, MINUTE, "min"]];
+  const units = [
+    [2 * DAY, DAY, "d"],
+    [2 * HOUR, HOUR, "h"],
+    [10 * MINUTE, MINUTE, "min"],
+  ];
   const [, size, unit] = units.find(([from]) => seconds >= from) ?? [0, 1, "s"];
-  return `${(seconds / size).toLocaleString("en-US", { maximumSignificantDigits: 4 })} ${unit}`;
+  return `${(seconds / size).toLocaleString("en", { maximumSignificantDigits: 4 })} ${unit}`;
 }

@@ -1,4 +1,4 @@
-/** @import {Bar, Detail, Picture, View, Window} from "./gantt-types.js" */
+/** @import { Bar, Detail, Picture, View, Window } from "./gantt-types.js" */
 import { api } from "./api.js";
 import { coalesced } from "./coalesced.js";
 import { el } from "./dom.js";
@@ -66,13 +66,19 @@ export class GanttChart extends HTMLElement {
     return this.#picked?.task ?? "";
   }
 
-  /** Gives two charts one time axis, and one choice of rows and colours. @param {GanttChart} other */
+  /**
+   * Gives two charts one time axis, and one choice of rows and colours.
+   * @param {GanttChart} other
+   */
   pair(other) {
     this.#partner = other;
     other.#partner = this;
   }
 
-  /** Picks the task with an id (none for ""), and zooms to it. @param {string} id */
+  /**
+   * Picks the task with an id (none for ""), and zooms to it.
+   * @param {string} id
+   */
   async find(id, zoom = true) {
     await this.#reporting(async () => {
       const wanted = ++this.#finds;
@@ -132,12 +138,18 @@ export class GanttChart extends HTMLElement {
     });
   }
 
-  /** Shows what went wrong in place of throwing it. @param {() => Promise<void>} work */
+  /**
+   * Shows what went wrong in place of throwing it.
+   * @param {() => Promise<void>} work
+   */
   async #reporting(work) {
     try {
       await work();
     } catch (error) {
-      Object.assign(this.#part(".gantt-problem"), { hidden: false, textContent: error instanceof Error ? error.message : String(error) });
+      Object.assign(this.#part(".gantt-problem"), {
+        hidden: false,
+        textContent: error instanceof Error ? error.message : String(error),
+      });
     }
   }
 
@@ -147,7 +159,13 @@ export class GanttChart extends HTMLElement {
    */
   #ask(path, more) {
     const { width, height } = this.#frame();
-    const query = { ...this.#choices, ...this.#window, width: Math.min(Math.round(width), 4096), height: Math.round(height), ...more };
+    const query = {
+      ...this.#choices,
+      ...this.#window,
+      width: Math.min(Math.round(width), 4096),
+      height: Math.round(height),
+      ...more,
+    };
     return api(`GET ${this.getAttribute("src")}/${path}?${queryOf(query)}`);
   }
 
@@ -174,7 +192,10 @@ export class GanttChart extends HTMLElement {
     if (lead && this.#partner) this.#partner.#follow(this);
   }
 
-  /** Takes over its partner's choices and time window, unless it has them. @param {GanttChart} leader */
+  /**
+   * Takes over its partner's choices and time window, unless it has them.
+   * @param {GanttChart} leader
+   */
   #follow(leader) {
     const { from, to } = leader.#window ?? leader.#whole;
     const own = this.#window ?? this.#whole;
@@ -220,7 +241,9 @@ export class GanttChart extends HTMLElement {
     user.value = view.user;
     /** @type {HTMLSelectElement} */ (this.#part("[data-choice=colour]")).value = view.colour;
     this.#part(".gantt-legend").replaceChildren(...legend.map((i) => el("span", {}, swatch(styles[i]), styles[i].name)));
-    const how = this.#window ? "Drag to move, Shift+drag or scroll to zoom, double-click for all." : "Drag or Ctrl+scroll to zoom.";
+    const how = this.#window
+      ? "Drag to move, Shift+drag or scroll to zoom, double-click for all."
+      : "Drag or Ctrl+scroll to zoom.";
     this.#part(".gantt-hint").textContent = (image ? "Faint grey is bars finer than a pixel. " : "") + how;
   }
 

@@ -2,7 +2,7 @@
 // their dotted keys, and it sends what a scenario file would hold.
 
 import { api, itemPath } from "./api.js";
-import { find } from "./dom.js";
+import { find, findAll } from "./dom.js";
 import { onSubmit } from "./forms.js";
 
 /** @import { Item } from "./api.js" */
@@ -13,7 +13,7 @@ const form = find("#generator", HTMLFormElement);
 
 /** The keys of the groups that are switched on. */
 function groups() {
-  return [...form.querySelectorAll("input")].filter((box) => box.dataset.group && box.checked).map((box) => String(box.dataset.group));
+  return findAll("[data-group]:checked", HTMLElement, form).map((box) => String(box.dataset.group));
 }
 
 /** Shows only the groups that are switched on, and the distributions that are picked. */

@@ -50,7 +50,15 @@ export class Grid {
       selectableRangeCommitEditOnNavigate: true,
       editTriggerEvent: "dblclick",
       columnDefaults: { headerSort: false },
-      rowHeader: { field: numberField, width: 72, hozAlign: "right", frozen: true, resizable: false, headerSort: false },
+      rowHeader: {
+        title: "row",
+        field: numberField,
+        width: 72,
+        hozAlign: "right",
+        frozen: true,
+        resizable: false,
+        headerSort: false,
+      },
     };
     this.#table = new Tabulator(element, /** @type {Options} */ (options));
     this.#built = new Promise((resolve) => this.#table.on("tableBuilt", () => resolve(undefined)));
@@ -85,7 +93,11 @@ export class Grid {
   /** The selected rows, from the first to before the last, and the selected columns' keys. */
   get selection() {
     const [range] = this.#table.getRanges();
-    const keys = range?.getColumns().map((column) => column.getField()).filter((key) => key !== numberField) ?? [];
+    const keys =
+      range
+        ?.getColumns()
+        .map((column) => column.getField())
+        .filter((key) => key !== numberField) ?? [];
     return { from: range?.getTopEdge() ?? 0, to: (range?.getBottomEdge() ?? 0) + 1, keys };
   }
 
@@ -173,7 +185,10 @@ export class Grid {
       const blanks = this.rows.slice(from, to).map(() => keys.map(() => ""));
       this.#listener.changed(written(this.rows, from, keys, blanks));
     } else if (event.key.length === 1 || event.key === "F2") {
-      this.#table.getRow(this.#firstNumber + from).getCell(keys[0]).edit(true);
+      this.#table
+        .getRow(this.#firstNumber + from)
+        .getCell(keys[0])
+        .edit(true);
       if (event.key !== "F2" && document.activeElement instanceof HTMLInputElement) document.activeElement.value = "";
     }
   }
@@ -200,7 +215,10 @@ export class Grid {
     const all = this.#columns.map(({ key }) => key);
     const onwards = all.slice(all.indexOf(keys[0]));
     if (cells.some((line) => line.slice(onwards.length).some(Boolean))) {
-      return toast(`Nothing was pasted: the rows are wider than the ${onwards.length} columns from here on. Copy their header too.`, "danger");
+      return toast(
+        `Nothing was pasted: the rows are wider than the ${onwards.length} columns from here on. Copy their header too.`,
+        "danger",
+      );
     }
     this.#listener.changed(written(this.rows, from, onwards, cells));
   }
@@ -227,8 +245,12 @@ export function written(rows, from, keys, cells) {
  * @param {string} text
  */
 export function splitCells(text) {
-  const unquoted = (/** @type {string} */ cell) => (/^"([^"]|"")*""([^"]|"")*"$/.test(cell) ? cell.slice(1, -1).replaceAll('""', '"') : cell);
-  return text.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => line.split("\t").map(unquoted));
+  const unquoted = (/** @type {string} */ cell) =>
+    /^"([^"]|"")*""([^"]|"")*"$/.test(cell) ? cell.slice(1, -1).replaceAll('""', '"') : cell;
+  return text
+    .replace(/\r?\n$/, "")
+    .split(/\r?\n/)
+    .map((line) => line.split("\t").map(unquoted));
 }
 
 /** @param {string} text */

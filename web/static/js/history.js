@@ -8,13 +8,17 @@ import { attempt } from "./forms.js";
 
 const largestCompared = 3e6; // bytes
 
+const readOnly = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ "aria-label": "How the versions differ" })];
+
 const form = find("#history", HTMLFormElement);
 const { item, kind } = form.dataset;
 const view = new EditorView({ parent: find("#diff", HTMLElement), extensions: appearance() });
 
 /** @param {string} version */
 async function textOf(version) {
-  const reader = (await request(`GET /api/items/${item}/download?version=${version}`)).body?.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = (await request(`GET /api/items/${item}/download?version=${version}`)).body
+    ?.pipeThrough(new TextDecoderStream())
+    .getReader();
   let text = "";
   for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
     text += part.value;
@@ -38,8 +42,12 @@ async function compare() {
   view.setState(EditorState.create({ extensions: appearance() }));
   const [original, doc] = await Promise.all([textOf(from), textOf(to)]);
   if (String(picked()) !== String(query)) return;
-  const merge = unifiedMergeView({ original, mergeControls: false, collapseUnchanged: original === doc ? undefined : { margin: 6 } });
-  view.setState(EditorState.create({ doc, extensions: [appearance(), kind === "algorithm" ? go() : yaml(), EditorState.readOnly.of(true), merge] }));
+  const merge = unifiedMergeView({
+    original,
+    mergeControls: false,
+    collapseUnchanged: original === doc ? undefined : { margin: 6 },
+  });
+  view.setState(EditorState.create({ doc, extensions: [appearance(), kind === "algorithm" ? go() : yaml(), readOnly, merge] }));
 }
 
 const asked = new URLSearchParams(location.search);

@@ -42,7 +42,9 @@ async function preview(file) {
     if (chosen !== file) return;
     format = `, read as ${read.format}`;
     find("[name=name]", HTMLInputElement).value = read.name;
-    find("#warnings", HTMLElement).replaceChildren(...(read.warnings ?? []).map((text) => el("div", {}, icon("info-circle"), text)));
+    find("#warnings", HTMLElement).replaceChildren(
+      ...(read.warnings ?? []).map((text) => el("div", {}, icon("info-circle"), text)),
+    );
     find("#parts", HTMLElement).replaceChildren(...read.parts.map(partCard));
     found.hidden = false;
   });
@@ -53,9 +55,22 @@ async function preview(file) {
 /** @param {Part} part */
 function partCard({ kind, summary, columns = [], rows = [] }) {
   const used = columns.filter(({ key }) => rows.some((row) => row[key]));
-  const header = used.map(({ title, unit, numeric }) => ({ title: el("span", {}, title, el("small", {}, ` ${unit ?? ""}`)), numeric }));
-  const title = el("div", { className: "card-header" }, el("b", {}, kind.replace("-", " ")), el("span", { className: "text-secondary" }, summary));
-  return el("section", { className: "card" }, title, table(header, rows, (row) => used.map(({ key }) => row[key] ?? "")));
+  const header = used.map(({ title, unit, numeric }) => ({
+    title: el("span", {}, title, el("small", {}, ` ${unit ?? ""}`)),
+    numeric,
+  }));
+  const title = el(
+    "div",
+    { className: "card-header" },
+    el("b", {}, kind.replace("-", " ")),
+    el("span", { className: "text-secondary" }, summary),
+  );
+  return el(
+    "section",
+    { className: "card" },
+    title,
+    table(header, rows, (row) => used.map(({ key }) => row[key] ?? "")),
+  );
 }
 
 picker.addEventListener("change", () => preview(picker.files?.[0]));

@@ -28,7 +28,8 @@ export class Pager {
   show(total, noun) {
     this.#total = total;
     const [from, to] = [this.offset + 1, Math.min(this.offset + this.size, total)].map(grouped);
-    find("span", HTMLElement, this.element).textContent = this.offset < total ? `${from}–${to} of ${plural(total, noun)}` : `No ${noun} matches`;
+    find("span", HTMLElement, this.element).textContent =
+      this.offset < total ? `${from}–${to} of ${plural(total, noun)}` : `No ${noun} matches`;
     for (const button of this.element.querySelectorAll("button")) button.disabled = this.#offsetOf(button) === this.offset;
     find(".btn-group", HTMLElement, this.element).hidden = total <= this.size && this.offset === 0;
   }

@@ -12,7 +12,10 @@ import { el } from "./dom.js";
  * @property {string[]} [choices]
  */
 
-/** @type {WeakMap<HTMLElement, Record<string, string>>} The values of boxes whose fields have yet to arrive, so that a quick Run does not drop them. */
+/**
+ * The values of the boxes whose fields have yet to arrive, so that a quick Run does not drop them.
+ * @type {WeakMap<HTMLElement, Record<string, string>>}
+ */
 const awaited = new WeakMap();
 
 /**
@@ -33,12 +36,22 @@ export function showParams(box, params, values = paramValues(box)) {
 function field(param, value) {
   const choices = param.type === "bool" ? ["true", "false"] : (param.choices ?? []);
   const input = choices.length
-    ? el("select", { className: "form-select" }, ...choices.map((choice) => new Option(choice, choice === param.default ? "" : choice)))
+    ? el(
+        "select",
+        { className: "form-select" },
+        ...choices.map((choice) => new Option(choice, choice === param.default ? "" : choice)),
+      )
     : el("input", { className: "form-control", placeholder: param.default });
   input.name = `params.${param.name}`;
   input.value = value;
   if (input instanceof HTMLSelectElement && input.selectedIndex < 0) input.value = "";
-  return el("label", { title: `${param.name}: ${param.help}` }, el("span", { className: "form-label" }, param.name), input, el("small", { className: "form-hint" }, param.help));
+  return el(
+    "label",
+    { title: `${param.name}: ${param.help}` },
+    el("span", { className: "form-label" }, param.name),
+    input,
+    el("small", { className: "form-hint" }, param.help),
+  );
 }
 
 /**

@@ -29,7 +29,10 @@ function start(form) {
   const suggester = new Suggester(form, chosenAtFirst(form));
   const follow = () => {
     const [setup, before] = [setupOf(application.selectedOptions[0]), select.value];
-    const grid = form.querySelector(`option[value="${gridOf(setup)}"]`) && { testbed: setup.testbed ?? "", storage: setup.storage ?? "" };
+    const grid = form.querySelector(`option[value="${gridOf(setup)}"]`) && {
+      testbed: setup.testbed ?? "",
+      storage: setup.storage ?? "",
+    };
     suggester.suggest({ ...grid, ...setup.fields });
     const brought = suggester.suggested("algorithm");
     if (brought || select.value !== before) showParams(brought ? setup.params : {});

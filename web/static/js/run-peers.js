@@ -18,6 +18,6 @@ export function followRequests(form) {
     remember({ request: input.value.trim() });
     show();
   });
-  input.value = recalled("request") ?? "";
+  input.value = recalled("request");
   if (input.value) show();
 }

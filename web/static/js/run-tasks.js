@@ -41,14 +41,16 @@ export function showTasks(card, pick) {
   const columns = COLUMNS.filter(({ key }) => key !== "deadline" || card.dataset.deadlines !== undefined);
   let sort = recalled(`${PREFIX}sort`);
 
-  const load = coalesced(() => attempt(card, null, async () => {
-    const state = { ...Object.fromEntries(filters.map(({ name, value }) => [name, value])), sort, offset: pager.offset || "" };
-    remember(Object.fromEntries(Object.entries(state).map(([key, value]) => [PREFIX + key, value])));
-    /** @type {{total: number, rows: Row[]}} */
-    const { total, rows } = await api(`GET ${card.dataset.src}?${queryOf({ ...state, limit: pager.size })}`);
-    replaceTable(table, header(columns, sort, sortBy), body(columns, rows, pick));
-    pager.show(total, "task");
-  }));
+  const load = coalesced(() =>
+    attempt(card, null, async () => {
+      const state = { ...Object.fromEntries(filters.map(({ name, value }) => [name, value])), sort, offset: pager.offset || "" };
+      remember(Object.fromEntries(Object.entries(state).map(([key, value]) => [PREFIX + key, value])));
+      /** @type {{total: number, rows: Row[]}} */
+      const { total, rows } = await api(`GET ${card.dataset.src}?${queryOf({ ...state, limit: pager.size })}`);
+      replaceTable(table, header(columns, sort, sortBy), body(columns, rows, pick));
+      pager.show(total, "task");
+    }),
+  );
   const pager = new Pager(card, 25, load);
   const restart = () => {
     pager.offset = 0;
@@ -68,7 +70,9 @@ export function showTasks(card, pick) {
 
 /** @param {Column[]} columns @param {string} sort @param {(sort: string) => void} sorted */
 function header(columns, sort, sorted) {
-  const cells = columns.map(({ key, title, decimals }) => el("th", { className: decimals === undefined ? "" : "text-end" }, sorter(title, key, sort, sorted)));
+  const cells = columns.map(({ key, title, decimals }) =>
+    el("th", { className: decimals === undefined ? "" : "text-end" }, sorter(title, key, sort, sorted)),
+  );
   return el("thead", {}, el("tr", {}, ...cells));
 }
 
@@ -94,9 +98,11 @@ function cell(row, key, format) {
     const text = `${row.status} at ${format.format(Number(row.back))} s: ${row.reason ?? ""}`;
     return key === OF_DONE[0] ? [el("td", { colSpan: OF_DONE.length, className: "given-up" }, text)] : [];
   }
-  if (key === "id") return [el("td", {}, el("button", { type: "button", className: "task-link", title: "Show in the Gantt chart" }, row.id))];
+  if (key === "id")
+    return [el("td", {}, el("button", { type: "button", className: "task-link", title: "Show in the Gantt chart" }, row.id))];
   if (typeof value === "string") return [el("td", {}, value || "—")];
   if (value === undefined) return [el("td", { className: "text-end" }, "—")];
-  if (key === "deadline" && row.late) return [el("td", { className: "text-end late", title: String(value) }, `missed: ${format.format(value)}`)];
+  if (key === "deadline" && row.late)
+    return [el("td", { className: "text-end late", title: String(value) }, `missed: ${format.format(value)}`)];
   return [el("td", { className: "text-end", title: String(value) }, format.format(value))];
 }

@@ -1,13 +1,13 @@
 // A run's page: the Gantt chart, and the tabs below it.
 
-import { el, find } from "./dom.js";
+import { el, find, findAll } from "./dom.js";
 import "./figures.js";
 import { GanttChart } from "./gantt.js";
 import { followRequests } from "./run-peers.js";
 import { showTasks } from "./run-tasks.js";
 import { queryOf, recalled, remember } from "./url.js";
 
-const tabs = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-tab]"))];
+const tabs = findAll("[data-tab]", HTMLElement);
 
 /** @param {HTMLElement} chosen */
 function open(chosen) {

@@ -25,7 +25,8 @@ const fields = find("#params", HTMLElement);
 const gallery = new Gallery(echarts, find("#tree", HTMLElement));
 
 /** @param {string[]} names @param {number} most */
-const some = (names, most) => names.slice(0, most).join(", ") + (names.length > most ? `, and ${grouped(names.length - most)} more` : "");
+const some = (names, most) =>
+  names.slice(0, most).join(", ") + (names.length > most ? `, and ${grouped(names.length - most)} more` : "");
 
 /** @param {Grouping} grouping */
 function show({ params, groups, warnings, figures }) {

@@ -81,7 +81,12 @@ function membersAfter(index, before) {
 
 /** @param {Member} member */
 function help({ name, kind, signature, doc }) {
-  return el("div", { className: "symbol-help" }, el("code", {}, kind === "function" ? name + signature : `${name} ${signature}`), el("p", {}, doc ?? ""));
+  return el(
+    "div",
+    { className: "symbol-help" },
+    el("code", {}, kind === "function" ? name + signature : `${name} ${signature}`),
+    el("p", {}, doc ?? ""),
+  );
 }
 
 /** @param {Index} index It may be filled in later. */
@@ -98,7 +103,8 @@ export function symbolHelp(index) {
   };
   const hover = hoverTooltip(({ state }, position) => {
     const word = state.wordAt(position);
-    const member = word && membersAfter(index, state.sliceDoc(0, word.from)).find(({ name }) => name === state.sliceDoc(word.from, word.to));
+    const member =
+      word && membersAfter(index, state.sliceDoc(0, word.from)).find(({ name }) => name === state.sliceDoc(word.from, word.to));
     return member ? { pos: word.from, end: word.to, above: true, create: () => ({ dom: help(member) }) } : null;
   });
   return [go().language.data.of({ autocomplete: complete }), hover];

@@ -18,13 +18,20 @@ export function table(header, items, cellsOf, marksOf = () => ({})) {
   if (items.length === 0) return "";
   const rows = items.map(cellsOf);
   const holdsNumbers = (/** @type {number} */ i) => rows.some((row) => typeof row[i] === "number");
-  const columns = header.map((heading, i) => (typeof heading === "string" ? { title: heading, numeric: holdsNumbers(i) } : heading));
+  const columns = header.map((heading, i) =>
+    typeof heading === "string" ? { title: heading, numeric: holdsNumbers(i) } : heading,
+  );
   const aligned = (/** @type {number} */ i) => ({ className: columns[i].numeric ? "text-end" : "words" });
-  const cell = (/** @type {Cell} */ value, /** @type {number} */ i) => el("td", aligned(i), typeof value === "number" ? figure(value, 6) : (value ?? "–"));
+  const cell = (/** @type {Cell} */ value, /** @type {number} */ i) =>
+    el("td", aligned(i), typeof value === "number" ? figure(value, 6) : (value ?? "–"));
 
   const head = el("thead", {}, el("tr", {}, ...columns.map(({ title }, i) => el("th", aligned(i), title))));
   const body = el("tbody", {}, ...rows.map((row, i) => el("tr", marksOf(items[i]), ...row.map(cell))));
-  return el("div", { className: "table-responsive tall", tabIndex: 0 }, el("table", { className: "table card-table numbers" }, head, body));
+  return el(
+    "div",
+    { className: "table-responsive tall", tabIndex: 0 },
+    el("table", { className: "table card-table numbers" }, head, body),
+  );
 }
 
 /**
@@ -46,7 +53,12 @@ export function link(text, onclick) {
 export function sorter(title, key, sort, sorted) {
   const orders = ["", key, `-${key}`];
   const present = Math.max(0, orders.indexOf(sort));
-  const button = el("button", { type: "button", className: "sorter", title: `Sort by ${title}` }, title, ["", " ↑", " ↓"][present]);
+  const button = el(
+    "button",
+    { type: "button", className: "sorter", title: `Sort by ${title}` },
+    title,
+    ["", " ↑", " ↓"][present],
+  );
   button.dataset.sort = key;
   button.ariaPressed = String(present > 0);
   button.addEventListener("click", () => sorted(orders[(present + 1) % orders.length]));

@@ -1,7 +1,7 @@
 // Runs the source that is in the editor, and shows the outcome beside it.
 
 import { api, Failure, itemPath } from "./api.js";
-import { el, find, pageData } from "./dom.js";
+import { el, find } from "./dom.js";
 import { onSubmit, showProblems, wholeNumber } from "./forms.js";
 import "./gantt.js";
 import { Kept } from "./kept.js";
@@ -10,10 +10,9 @@ import { gridOf, setupOf, Suggester } from "./setup.js";
 import { figure } from "./words.js";
 
 /** @import { Item, Problem } from "./api.js" */
-/** @import { Column } from "./sheets.js" */
 
-/** @typedef {Record<string, number>} Figures */
-/** @typedef {Item & { figures?: Figures, failure?: Problem[], log: string, mode: string, seconds: number }} Run */
+/** @typedef {{ key: string, label: string, text: string, value: number, doc: string }} Tile */
+/** @typedef {Item & { failure?: Problem[], log: string, mode: string, seconds: number }} Run */
 
 /**
  * @typedef {object} Code
@@ -22,8 +21,6 @@ import { figure } from "./words.js";
  * @property {(problems: Problem[]) => void} mark
  */
 
-/** These are shown always, and the other figures when they are not zero. */
-const headline = ["makespan", "cost", "mean_wait", "utilisation"];
 /** @type {Kept<string[]>} The options that the last trial had. */
 const lastPicked = new Kept("browser", "trial");
 
@@ -35,7 +32,7 @@ export class Trial {
   #declarations = "";
   /** @type {string | undefined} */
   #lastRun;
-  /** @type {{ inputs: string, figures: Figures } | undefined} */
+  /** @type {{ inputs: string, tiles: Tile[] } | undefined} */
   #lastSuccess;
 
   /**
@@ -57,7 +54,8 @@ export class Trial {
     if (!picked.includes(testbeds.value) || !picked.includes(applications.value)) follow();
 
     // A trial is deleted by the next, unless it has been opened.
-    for (const type of ["click", "auxclick", "contextmenu"]) find("#open-run", HTMLElement).addEventListener(type, () => (this.#lastRun = undefined));
+    for (const type of ["click", "auxclick", "contextmenu"])
+      find("#open-run", HTMLElement).addEventListener(type, () => (this.#lastRun = undefined));
   }
 
   get #setup() {
@@ -105,27 +103,27 @@ export class Trial {
     this.#lastRun = run.id;
     mark(run.failure ?? []);
     showProblems(this.#form, run.failure ?? []);
-    this.#show(run, this.#lastSuccess?.inputs === inputs ? this.#lastSuccess.figures : undefined);
-    if (run.figures) this.#lastSuccess = { inputs, figures: run.figures };
+    this.#show(run);
+    /** @type {Tile[]} */
+    const tiles = run.failure ? [] : await api(`GET /api/runs/${run.id}/tiles`);
+    const earlier = this.#lastSuccess?.inputs === inputs ? this.#lastSuccess.tiles : undefined;
+    find("#figures", HTMLElement).replaceChildren(...tiles.map((tile) => showTile(tile, earlier)));
+    if (!run.failure) this.#lastSuccess = { inputs, tiles };
   }
 
-  /**
-   * @param {Run} run
-   * @param {Figures | undefined} earlier
-   */
-  #show(run, earlier) {
+  /** @param {Run} run */
+  #show(run) {
     const part = (/** @type {string} */ selector) => find(selector, HTMLElement, this.#form);
     part("#not-run").hidden = true;
     part("#outcome").hidden = false;
-    part("#figures").replaceChildren(...(run.figures ? figureTiles(run.figures, earlier) : []));
     const brought = Object.entries(this.#brought).map((entry) => entry.join(" = "));
     Object.assign(part("#brought"), { hidden: brought.length === 0, textContent: `From the application: ${brought.join(", ")}` });
     part("#log").textContent = run.log;
-    part("#mode").textContent = run.figures ? `${run.mode === "compile" ? "Compiled" : "Interpreted"}, in ${figure(1000 * run.seconds, 3)} ms` : "Failed";
+    const how = run.mode === "compile" ? "Compiled" : "Interpreted";
+    part("#mode").textContent = run.failure ? "Failed" : `${how}, in ${figure(1000 * run.seconds, 3)} ms`;
     Object.assign(part("#open-run"), { hidden: false, href: itemPath(run) });
 
-    part("#chart").hidden = !run.figures;
-    if (!run.figures) return;
+    if (run.failure) return part("#chart").replaceChildren();
     const chart = part("#chart").firstElementChild ?? document.createElement("gantt-chart");
     chart.setAttribute("src", `/api/runs/${run.id}`);
     if (!chart.isConnected) part("#chart").append(chart);
@@ -133,19 +131,15 @@ export class Trial {
 }
 
 /**
- * @param {Figures} figures
- * @param {Figures | undefined} earlier
+ * @param {Tile} tile
+ * @param {Tile[] | undefined} earlier those of the last run on the same inputs
  */
-function figureTiles(figures, earlier) {
-  /** @type {Column[]} */
-  const columns = pageData("summary-keys");
-  const shown = columns.filter(({ key }) => headline.includes(key) || figures[key] || earlier?.[key]);
-  const rank = (/** @type {Column} */ { key }) => Number(!headline.includes(key));
-  return shown.toSorted((a, b) => rank(a) - rank(b)).map(({ key, doc, unit }) => {
-    const value = figures[key] ?? 0;
-    const difference = el("small", {}, earlier ? change(earlier[key] ?? 0, value) : "");
-    return el("div", { title: doc }, el("dt", {}, key.replaceAll("_", " ")), el("dd", {}, `${figure(value, 4)} ${unit ?? ""}`.trim(), difference));
-  });
+function showTile({ key, label, text, value, doc }, earlier) {
+  const before = earlier?.find((other) => other.key === key && other.label === label)?.value ?? 0;
+  const difference = el("small", {}, earlier ? change(before, value) : "");
+  const tile = el("div", { title: `${label}: ${doc}` }, el("dt", {}, label), el("dd", {}, text, difference));
+  tile.dataset.metric = key;
+  return tile;
 }
 
 /**

@@ -15,5 +15,7 @@ export function remember(state) {
 
 /** @param {Record<string, string | number | undefined>} state @returns {URLSearchParams} the values that are not empty */
 export function queryOf(state) {
-  return new URLSearchParams(Object.entries(state).flatMap(([key, value]) => ((value ?? "") === "" ? [] : [[key, String(value)]])));
+  return new URLSearchParams(
+    Object.entries(state).flatMap(([key, value]) => ((value ?? "") === "" ? [] : [[key, String(value)]])),
+  );
 }

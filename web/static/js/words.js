@@ -16,7 +16,11 @@ export function plural(n, noun) {
  * @param {number} [digits] how many are significant
  */
 export function figure(value, digits = 5) {
-  return value.toLocaleString("en", { maximumSignificantDigits: digits, maximumFractionDigits: 0, roundingPriority: "morePrecision" });
+  return value.toLocaleString("en", {
+    maximumSignificantDigits: digits,
+    maximumFractionDigits: 0,
+    roundingPriority: "morePrecision",
+  });
 }
 
 /** @param {{label: string, unit?: string}} measure @returns {string} such as "makespan (s)" */
