@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"schedlab/handlers/accounts"
 	"schedlab/store"
 )
 
@@ -119,7 +120,7 @@ func TestEveryRouteAsOwnerStrangerAndVisitor(t *testing.T) {
 		item := call[store.Item](owner, "PATCH", "/api/items/"+id, store.Change{Shared: new(true), Link: new(true)})
 		linked.keepCookies(linked.send("GET", "/shared/"+item.Link, nil))
 	}
-	call[newToken](owner, "POST", "/api/tokens", naming{"spare"})
+	call[accounts.NewToken](owner, "POST", "/api/tokens", accounts.Naming{Name: "spare"})
 	token, other := call[[]store.Token](owner, "GET", "/api/tokens", nil)[0], s.user("other")
 
 	table := accessTable()

@@ -12,6 +12,7 @@ import (
 	"schedlab/algorithms"
 	"schedlab/broker"
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/plugins"
 	"schedlab/scenario"
 	"schedlab/store"
@@ -21,17 +22,17 @@ import (
 )
 
 func (s *Server) algorithmRoutes() {
-	s.page("/algorithms/new", s.newAlgorithmPage)
-	s.page("/algorithms/{id}", s.algorithmPage)
-	endpoint(s, "POST /api/algorithms", "Store a new algorithm, whether or not it compiles", s.createAlgorithm)
-	endpoint(s, "PUT /api/algorithms/{id}", "Save an algorithm's next version", s.saveAlgorithm)
-	endpoint(s, "GET /api/algorithms/{ref}/params", "List the parameters that an algorithm declares", s.algorithmParams)
-	endpoint(s, "GET /api/stock", "List the stock algorithms, with their sources", listStock)
+	s.router.Page("/algorithms/new", s.newAlgorithmPage)
+	s.router.Page("/algorithms/{id}", s.algorithmPage)
+	route.Endpoint(s.router, "POST /api/algorithms", "Store a new algorithm, whether or not it compiles", s.createAlgorithm)
+	route.Endpoint(s.router, "PUT /api/algorithms/{id}", "Save an algorithm's next version", s.saveAlgorithm)
+	route.Endpoint(s.router, "GET /api/algorithms/{ref}/params", "List the parameters that an algorithm declares", s.algorithmParams)
+	route.Endpoint(s.router, "GET /api/stock", "List the stock algorithms, with their sources", listStock)
 
-	endpoint(s, "POST /api/source/check", "Find a source's compile errors, without running any of it", s.checkSource)
-	endpoint(s, "POST /api/source/params", "List the parameters that a source declares", s.sourceParams)
-	endpoint(s, "POST /api/source/format", "Format a source as gofmt does", s.formatSource)
-	endpoint(s, "GET /api/source/symbols", "List what a source can name", func(context.Context, store.Viewer, *struct{}) (*completion.Index, error) {
+	route.Endpoint(s.router, "POST /api/source/check", "Find a source's compile errors, without running any of it", s.checkSource)
+	route.Endpoint(s.router, "POST /api/source/params", "List the parameters that a source declares", s.sourceParams)
+	route.Endpoint(s.router, "POST /api/source/format", "Format a source as gofmt does", s.formatSource)
+	route.Endpoint(s.router, "GET /api/source/symbols", "List what a source can name", func(context.Context, store.Viewer, *struct{}) (*completion.Index, error) {
 		index, err := completion.Build()
 		return &index, err
 	})

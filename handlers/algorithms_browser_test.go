@@ -111,7 +111,7 @@ func TestRunningFromTheEditor(t *testing.T) {
 
 func TestTheFirstUserCanRunAtOnce(t *testing.T) {
 	s := newSite(t)
-	link, err := s.FirstSignIn(t.Context())
+	link, err := s.Accounts.FirstSignIn(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

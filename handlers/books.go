@@ -11,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"schedlab/formats"
+	"schedlab/handlers/route"
 	"schedlab/scenario"
 	"schedlab/sheets"
 	"schedlab/store"
@@ -80,14 +81,14 @@ func (s *Server) bookRoutes() {
 
 func (k bookKind[T]) routes() {
 	path, noun := web.KindPath(k.kind), k.kind.Noun()
-	k.page(path+"/new", k.newPage)
-	k.page(path+"/{id}", k.itemPage)
-	endpoint(k.Server, "POST /api"+path, fmt.Sprintf("Create one %s from rows of text", noun), k.create)
-	endpoint(k.Server, "PUT /api"+path+"/{id}", "Save edited pages as the "+noun+"'s next version", k.save)
-	endpoint(k.Server, "GET /api"+path+"/{id}/sheets", "Describe the "+noun+"'s sheets", k.outline)
-	endpoint(k.Server, "GET /api"+path+"/{id}/sheets/{sheet}/{page}", "Read a page of the "+noun+"'s rows", k.rows)
-	endpoint(k.Server, "POST /api"+path+"/rows", "Turn a pasted table into rows, without storing it", k.readRows)
-	endpoint(k.Server, "POST /api"+path+"/search", "Search and sort the rows of one "+noun+", with any edits that are not saved", k.search)
+	k.router.Page(path+"/new", k.newPage)
+	k.router.Page(path+"/{id}", k.itemPage)
+	route.Endpoint(k.router, "POST /api"+path, fmt.Sprintf("Create one %s from rows of text", noun), k.create)
+	route.Endpoint(k.router, "PUT /api"+path+"/{id}", "Save edited pages as the "+noun+"'s next version", k.save)
+	route.Endpoint(k.router, "GET /api"+path+"/{id}/sheets", "Describe the "+noun+"'s sheets", k.outline)
+	route.Endpoint(k.router, "GET /api"+path+"/{id}/sheets/{sheet}/{page}", "Read a page of the "+noun+"'s rows", k.rows)
+	route.Endpoint(k.router, "POST /api"+path+"/rows", "Turn a pasted table into rows, without storing it", k.readRows)
+	route.Endpoint(k.router, "POST /api"+path+"/search", "Search and sort the rows of one "+noun+", with any edits that are not saved", k.search)
 }
 
 func (k bookKind[T]) draft(name string, value *T) (store.Draft, error) {

@@ -18,6 +18,7 @@ import (
 	"schedlab/challenge"
 	"schedlab/fault"
 	"schedlab/formats"
+	"schedlab/handlers/route"
 	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
@@ -31,13 +32,13 @@ const (
 )
 
 func (s *Server) challengeRoutes() {
-	s.page("/challenge", s.challengePage)
-	op := s.operation("POST /api/challenges", "Search for a small scenario on which A loses to B, or fails; closing the connection cancels it")
-	event := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[ChallengeEvent](), true, "")
+	s.router.Page("/challenge", s.challengePage)
+	op := s.router.Operation("POST /api/challenges", "Search for a small scenario on which A loses to B, or fails; closing the connection cancels it")
+	event := s.router.API.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[ChallengeEvent](), true, "")
 	op.Responses = map[string]*huma.Response{
 		"200": {Description: "One event to a line, as they happen.", Content: map[string]*huma.MediaType{linesType: {Schema: event}}},
 	}
-	register(s, op, s.startChallenge)
+	route.Register(s.router, op, s.startChallenge)
 }
 
 func (s *Server) challengePage(r *http.Request, v store.Viewer) (templ.Component, error) {
@@ -62,7 +63,7 @@ type ChallengeEvent struct {
 	Finding  *challenge.Finding  `json:"finding,omitempty"`
 	Scenario json.RawMessage     `json:"scenario,omitempty" doc:"With the finding, unless nothing was found: what schedlab run takes."`
 	Runs     []store.Item        `json:"runs,omitempty" doc:"Stored runs of the scenario: under A and under B, or under the one that fails."`
-	Error    *Failure            `json:"error,omitempty"`
+	Error    *route.Failure      `json:"error,omitempty"`
 }
 
 func (s *Server) startChallenge(ctx context.Context, v store.Viewer, in *struct{ Body ChallengeRequest }) (*huma.StreamResponse, error) {
@@ -76,9 +77,9 @@ func (s *Server) startChallenge(ctx context.Context, v store.Viewer, in *struct{
 		switch err := s.search(ctx, v, c, &in.Body, out); {
 		case err == nil:
 		case out.last.IsZero():
-			writeError(w, r, err)
+			route.WriteError(w, r, err)
 		default:
-			out.send(ChallengeEvent{Error: failureOf(ctx, err)})
+			out.send(ChallengeEvent{Error: route.FailureOf(ctx, err)})
 		}
 	}}, nil
 }
@@ -86,18 +87,18 @@ func (s *Server) startChallenge(ctx context.Context, v store.Viewer, in *struct{
 func (s *Server) challengeOf(ctx context.Context, v store.Viewer, in *ChallengeRequest) (c *challenge.Challenge, err error) {
 	c = &challenge.Challenge{Bounds: in.Bounds, Seed: *cmp.Or(in.Seed, new(uint64(1))), Patience: searchPatience}
 	if c.A, err = s.runs.Algorithm(ctx, v, in.A); err != nil {
-		return nil, at("a", err)
+		return nil, route.At("a", err)
 	}
 	if in.B != "" {
 		if c.B, err = s.runs.Algorithm(ctx, v, in.B); err != nil {
-			return nil, at("b", err)
+			return nil, route.At("b", err)
 		}
 	}
 	c.A.Params, c.B.Params = in.ParamsA, in.ParamsB
 	if in.Testbed != "" {
 		_, c.Testbed, err = load[scenario.Testbed](ctx, s, v, store.Testbed, in.Testbed, 0)
 	}
-	return c, at("testbed", err)
+	return c, route.At("testbed", err)
 }
 
 // eventStream writes events as they happen.

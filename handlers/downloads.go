@@ -8,13 +8,14 @@ import (
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/formats/tree"
+	"schedlab/handlers/route"
 	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
 )
 
 // downloadItem answers with a file that the command line and an upload both take.
-func (s *Server) downloadItem(ctx context.Context, v store.Viewer, in *VersionRef) (*file, error) {
+func (s *Server) downloadItem(ctx context.Context, v store.Viewer, in *VersionRef) (*route.File, error) {
 	item, err := s.Store.GetVersion(ctx, v, "", in.ID, in.Version)
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func (s *Server) downloadItem(ctx context.Context, v store.Viewer, in *VersionRe
 }
 
 // file writes an item as a scenario that has this one part.
-func (k bookKind[T]) file(ctx context.Context, item *store.Item) (*file, error) {
+func (k bookKind[T]) file(ctx context.Context, item *store.Item) (*route.File, error) {
 	value, err := store.Load[T](ctx, k.Store, item.Content)
 	if err != nil {
 		return nil, err
@@ -48,7 +49,7 @@ func (k bookKind[T]) file(ctx context.Context, item *store.Item) (*file, error) 
 	if k.part == formats.Storage {
 		node = storageNodes(node)
 	}
-	return &file{item.Name + ".json", "application/json", tree.ObjectOf(node.Named(k.part.String())).WriteJSON}, nil
+	return route.NewFile(item.Name+".json", "application/json", tree.ObjectOf(node.Named(k.part.String())).WriteJSON), nil
 }
 
 // storageNodes lists a testbed's resources as a storage table does: by id, not by name.
@@ -61,13 +62,13 @@ func storageNodes(testbed tree.Node) tree.Node {
 	return tree.ListOf(nodes...)
 }
 
-func (s *Server) sourceFile(ctx context.Context, item *store.Item) (*file, error) {
+func (s *Server) sourceFile(ctx context.Context, item *store.Item) (*route.File, error) {
 	algorithm, err := store.Load[scenario.Algorithm](ctx, s.Store, item.Content)
 	if err != nil {
 		return nil, err
 	}
-	return &file{runs.SourceName(item.Name), "text/plain; charset=utf-8", func(w io.Writer) error {
+	return route.NewFile(runs.SourceName(item.Name), "text/plain; charset=utf-8", func(w io.Writer) error {
 		_, err := io.WriteString(w, algorithm.Source)
 		return err
-	}}, nil
+	}), nil
 }

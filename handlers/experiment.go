@@ -8,25 +8,29 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/store"
 	"schedlab/web"
 )
 
-func (s *Server) experimentRoutes() {
-	s.page("/experiments/new", s.evaluatePage)
-	s.page("/experiments/{id}", s.experimentPage)
+// maxBundle is in bytes.
+const maxBundle = 500_000_000
 
-	endpoint(s, "POST /api/experiments", "Start an experiment", s.createExperiment)
-	endpoint(s, "POST /api/experiments/preview", "Count an experiment's runs without starting it", s.previewExperiment)
-	upload(s, "POST /api/experiments/import", "Store the experiment in a bundle, with its results", maxBundle, s.importExperiment)
-	endpoint(s, "GET /api/experiments/{id}", "Describe an experiment and its progress", s.getExperiment)
-	endpoint(s, "GET /api/experiments/{id}/analysis", "Compare the algorithms on the runs so far", s.analyseExperiment)
-	endpoint(s, "GET /api/experiments/{id}/view", "Get the analysis as a page shows it: verdict, charts and tables", s.viewExperiment)
-	endpoint(s, "GET /api/experiments/{id}/runs", "List one algorithm's runs at one point, or the runs that failed", s.listExperimentRuns)
-	action(s, "POST /api/experiments/{id}/cancel", "Stop an experiment, keeping its results", s.cancelExperiment)
-	action(s, "POST /api/experiments/{id}/resume", "Go on with an experiment, perhaps to more repetitions", s.resumeExperiment)
-	download(s, "GET /api/experiments/{id}/download", "Download an experiment's runs, report or bundle", s.downloadExperiment)
-	download(s, "GET /api/experiments/{id}/table", "Download a table of the analysis", s.downloadExperimentTable)
+func (s *Server) experimentRoutes() {
+	s.router.Page("/experiments/new", s.evaluatePage)
+	s.router.Page("/experiments/{id}", s.experimentPage)
+
+	route.Endpoint(s.router, "POST /api/experiments", "Start an experiment", s.createExperiment)
+	route.Endpoint(s.router, "POST /api/experiments/preview", "Count an experiment's runs without starting it", s.previewExperiment)
+	route.Upload(s.router, "POST /api/experiments/import", "Store the experiment in a bundle, with its results", maxBundle, s.importExperiment)
+	route.Endpoint(s.router, "GET /api/experiments/{id}", "Describe an experiment and its progress", s.getExperiment)
+	route.Endpoint(s.router, "GET /api/experiments/{id}/analysis", "Compare the algorithms on the runs so far", s.analyseExperiment)
+	route.Endpoint(s.router, "GET /api/experiments/{id}/view", "Get the analysis as a page shows it: verdict, charts and tables", s.viewExperiment)
+	route.Endpoint(s.router, "GET /api/experiments/{id}/runs", "List one algorithm's runs at one point, or the runs that failed", s.listExperimentRuns)
+	route.Action(s.router, "POST /api/experiments/{id}/cancel", "Stop an experiment, keeping its results", s.cancelExperiment)
+	route.Action(s.router, "POST /api/experiments/{id}/resume", "Go on with an experiment, perhaps to more repetitions", s.resumeExperiment)
+	route.Download(s.router, "GET /api/experiments/{id}/download", "Download an experiment's runs, report or bundle", s.downloadExperiment)
+	route.Download(s.router, "GET /api/experiments/{id}/table", "Download a table of the analysis", s.downloadExperimentTable)
 }
 
 func (s *Server) experimentPage(r *http.Request, v store.Viewer) (templ.Component, error) {
@@ -81,7 +85,7 @@ func (s *Server) resumeExperiment(ctx context.Context, v store.Viewer, in *resum
 			return fault.At(fault.Place{Key: "repetitions"}, "it has %d already, and they are kept: give the new total", plan.Repetitions)
 		}
 		if plan, err = plan.WithRepetitions(in.Body.Repetitions); err != nil {
-			return at("repetitions", err)
+			return route.At("repetitions", err)
 		}
 	}
 	if err := s.Store.Resume(ctx, v, in.ID, plan); err != nil {

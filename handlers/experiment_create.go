@@ -17,6 +17,7 @@ import (
 	"schedlab/experiment"
 	"schedlab/experiment/bundle"
 	"schedlab/experiment/metrics"
+	"schedlab/handlers/route"
 	"schedlab/store"
 	"schedlab/turns"
 	"schedlab/web"
@@ -65,7 +66,7 @@ func (s *Server) withPlan(ctx context.Context, v store.Viewer, in *ExperimentReq
 	if in.Like != "" {
 		like, err := s.Jobs.Open(ctx, v, in.Like)
 		if err != nil {
-			return at("like", err)
+			return route.At("like", err)
 		}
 		maps.Copy(files, like.Inputs.Files)
 	}
@@ -141,8 +142,8 @@ func experimentDraft(name string, plan *experiment.Plan) store.Draft {
 
 // importExperiment stores a bundle. Its results are kept up to the first run
 // that it lacks; resuming makes the rest.
-func (s *Server) importExperiment(ctx context.Context, v store.Viewer, in *struct{ Upload }) (*store.Item, error) {
-	data, err := io.ReadAll(in.body)
+func (s *Server) importExperiment(ctx context.Context, v store.Viewer, in *struct{ route.Uploaded }) (*store.Item, error) {
+	data, err := io.ReadAll(in.Content)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"schedlab/experiment/export"
 	"schedlab/experiment/metrics"
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/jobs"
 	"schedlab/report"
 	"schedlab/store"
@@ -185,9 +186,12 @@ type experimentDownloadRequest struct {
 	Format string `query:"format" default:"csv" enum:"csv,json,report,bundle" doc:"csv has a row for each run, with every metric."`
 }
 
-func (s *Server) downloadExperiment(ctx context.Context, v store.Viewer, in *experimentDownloadRequest) (*file, error) {
+func (s *Server) downloadExperiment(ctx context.Context, v store.Viewer, in *experimentDownloadRequest) (*route.File, error) {
 	e, err := s.Jobs.Open(ctx, v, in.ID)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.claimResults(ctx, e); err != nil {
 		return nil, err
 	}
 	plan, name := e.Plan.Plan, e.Item.Name
@@ -199,12 +203,24 @@ func (s *Server) downloadExperiment(ctx context.Context, v store.Viewer, in *exp
 	if err != nil {
 		return nil, err
 	}
-	return map[string]*file{
-		"csv":    {name + ".csv", csvType, func(w io.Writer) error { return export.CSV(w, plan, results, true) }},
-		"json":   {name + ".json", jsonType, func(w io.Writer) error { return export.JSON(w, plan, results, a) }},
-		"report": {name + ".html", "text/html; charset=utf-8", func(w io.Writer) error { return report.Write(w, plan, results, in.question()) }},
-		"bundle": {name + ".bundle.zip", "application/zip", func(w io.Writer) error { return bundle.Write(w, plan, results) }},
+	return map[string]*route.File{
+		"csv":    route.NewFile(name+".csv", csvType, func(w io.Writer) error { return export.CSV(w, plan, results, true) }),
+		"json":   route.NewFile(name+".json", jsonType, func(w io.Writer) error { return export.JSON(w, plan, results, a) }),
+		"report": route.NewFile(name+".html", "text/html; charset=utf-8", func(w io.Writer) error { return report.Write(w, plan, results, in.question()) }),
+		"bundle": route.NewFile(name+".bundle.zip", "application/zip", func(w io.Writer) error { return bundle.Write(w, plan, results) }),
 	}[in.Format], nil
+}
+
+// claimResults claims the memory for all of an experiment's results, until the request ends.
+func (s *Server) claimResults(ctx context.Context, e *jobs.Experiment) error {
+	const bytesPerValue = 12
+	measured, err := s.Store.Metrics(ctx, e.Item.ID)
+	if err != nil {
+		return err
+	}
+	claim, err := s.Memory.Claim(ctx, int64(bytesPerValue*e.Runs()*len(measured)))
+	context.AfterFunc(ctx, claim.Release)
+	return err
 }
 
 type tableRequest struct {
@@ -213,7 +229,7 @@ type tableRequest struct {
 	Format string `query:"format" default:"csv" enum:"csv,latex"`
 }
 
-func (s *Server) downloadExperimentTable(ctx context.Context, v store.Viewer, in *tableRequest) (*file, error) {
+func (s *Server) downloadExperimentTable(ctx context.Context, v store.Viewer, in *tableRequest) (*route.File, error) {
 	a, err := s.analyseExperiment(ctx, v, &in.QuestionRef)
 	if err != nil {
 		return nil, err
@@ -224,7 +240,7 @@ func (s *Server) downloadExperimentTable(ctx context.Context, v store.Viewer, in
 		return nil, fault.New(fault.NotFound, "this experiment has no table of %s", in.Name)
 	}
 	if in.Format == "latex" {
-		return &file{in.Name + ".tex", "application/x-tex", tables[i].WriteLaTeX}, nil
+		return route.NewFile(in.Name+".tex", "application/x-tex", tables[i].WriteLaTeX), nil
 	}
-	return &file{in.Name + ".csv", csvType, tables[i].WriteCSV}, nil
+	return route.NewFile(in.Name+".csv", csvType, tables[i].WriteCSV), nil
 }

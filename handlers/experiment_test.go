@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"schedlab/experiment/bundle"
+	"schedlab/handlers/route"
 	"schedlab/store"
 )
 
@@ -46,8 +47,8 @@ func TestMoreRepetitionsGiveWhatALongerExperimentDoes(t *testing.T) {
 	c := newSite(t).user("owner")
 	short, long := startExperiment(c, ExperimentRequest{Text: smallExperiment(7)}), startExperiment(c, ExperimentRequest{Text: smallExperiment(40)})
 	await(c, short)
-	expect[Failure](c, http.StatusUnprocessableEntity, "POST", short+"/resume", Resumption{3})
-	expect[Failure](c, http.StatusRequestEntityTooLarge, "POST", short+"/resume", Resumption{1_000_000})
+	expect[route.Failure](c, http.StatusUnprocessableEntity, "POST", short+"/resume", Resumption{3})
+	expect[route.Failure](c, http.StatusRequestEntityTooLarge, "POST", short+"/resume", Resumption{1_000_000})
 	expect[struct{}](c, http.StatusNoContent, "POST", short+"/resume", Resumption{40})
 	want := store.Progress{State: store.Finished, Repetitions: 40, Runs: 240, Finished: 240}
 	if a, b := await(c, short), await(c, long); a != want || b != want {
@@ -77,7 +78,7 @@ func TestEachMarkOpensItsRunsAndEachRunRepeats(t *testing.T) {
 	if kept := call[RunAnswer](c, "POST", "/api/runs", RunRequest{Like: list.Runs[4].ID}); kept.Figures.Makespan != *list.Runs[4].Value {
 		t.Errorf("stored as a run of its own, it is %+v", kept)
 	}
-	expect[Failure](c.site.user("stranger"), http.StatusNotFound, "GET", "/api/runs/"+list.Runs[0].ID, nil)
+	expect[route.Failure](c.site.user("stranger"), http.StatusNotFound, "GET", "/api/runs/"+list.Runs[0].ID, nil)
 }
 
 func TestABundleComesBackWhole(t *testing.T) {
@@ -90,7 +91,7 @@ func TestABundleComesBackWhole(t *testing.T) {
 	if p := await(other, imported); p.State != store.Finished || !bytes.Equal(csvOf(c, path), csvOf(other, imported)) {
 		t.Errorf("the copy is %+v:\n%s", p, csvOf(other, imported))
 	}
-	expect[Failure](other, http.StatusUnprocessableEntity, "POST", "/api/experiments/import", packed[:len(packed)/2])
+	expect[route.Failure](other, http.StatusUnprocessableEntity, "POST", "/api/experiments/import", packed[:len(packed)/2])
 
 	half, err := bundle.Read(packed)
 	if err != nil {

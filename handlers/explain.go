@@ -16,6 +16,7 @@ import (
 	"schedlab/explain"
 	"schedlab/fault"
 	"schedlab/formats"
+	"schedlab/handlers/route"
 	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
@@ -23,10 +24,10 @@ import (
 )
 
 func (s *Server) explainRoutes() {
-	s.page("/runs/{id}/explain", s.explainPage)
-	s.page("/runs/{id}/diff", s.diffPage)
-	endpoint(s, "GET /api/runs/{id}/explain", "Say what set a run's makespan, what a task's time was spent on, or what a broker knew", s.explainRun)
-	endpoint(s, "GET /api/runs/{id}/diff", "Say where two runs of one testbed and application part", s.diffRuns)
+	s.router.Page("/runs/{id}/explain", s.explainPage)
+	s.router.Page("/runs/{id}/diff", s.diffPage)
+	route.Endpoint(s.router, "GET /api/runs/{id}/explain", "Say what set a run's makespan, what a task's time was spent on, or what a broker knew", s.explainRun)
+	route.Endpoint(s.router, "GET /api/runs/{id}/diff", "Say where two runs of one testbed and application part", s.diffRuns)
 }
 
 // traceKey names a traced run, and diffKey two runs whose inputs were compared.
@@ -169,7 +170,7 @@ func (s *Server) diffRuns(ctx context.Context, v store.Viewer, in *diffRequest) 
 	var tracing errgroup.Group
 	tracing.Go(func() (err error) {
 		b, err = s.openTracedRun(ctx, v, in.With)
-		return at("with", err)
+		return route.At("with", err)
 	})
 	a, err := s.openTracedRun(ctx, v, in.ID)
 	if err := cmp.Or(err, tracing.Wait()); err != nil {

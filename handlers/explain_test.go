@@ -16,6 +16,7 @@ import (
 	"schedlab/explain"
 	"schedlab/gantt"
 	"schedlab/handlers/browsertest"
+	"schedlab/handlers/route"
 	"schedlab/store"
 )
 
@@ -53,9 +54,9 @@ func TestExplainAndDiff(t *testing.T) {
 	stranger := s.user("stranger")
 	theirs := call[store.Item](stranger, "POST", "/api/runs", keepScenario(stranger, "four", readScenario(t, fourTasks))).ID
 	other := call[store.Item](c, "POST", "/api/runs", keepScenario(c, "other", figure10(t))).ID
-	expect[Failure](c, http.StatusNotFound, "GET", path+"/diff?with="+theirs, nil)
-	expect[Failure](c, http.StatusUnprocessableEntity, "GET", path+"/diff?with="+other, nil)
-	expect[Failure](c, http.StatusNotFound, "GET", path+"/explain?task=9", nil)
+	expect[route.Failure](c, http.StatusNotFound, "GET", path+"/diff?with="+theirs, nil)
+	expect[route.Failure](c, http.StatusUnprocessableEntity, "GET", path+"/diff?with="+other, nil)
+	expect[route.Failure](c, http.StatusNotFound, "GET", path+"/explain?task=9", nil)
 }
 
 // searched makes a search, and returns its last events: the finding and what follows it.
@@ -96,7 +97,7 @@ func TestAChallengeStoresItsRuns(t *testing.T) {
 	if run := call[RunAnswer](c, "GET", "/api/runs/"+last.Runs[0].ID, nil); run.Failure == nil || found.Finding.Culprit != 1 {
 		t.Errorf("%+v: %s", run, found.Finding.Text)
 	}
-	expect[Failure](c, http.StatusUnprocessableEntity, "POST", "/api/challenges", ChallengeRequest{A: "mct", Bounds: challenge.Bounds{Tasks: 1000}})
+	expect[route.Failure](c, http.StatusUnprocessableEntity, "POST", "/api/challenges", ChallengeRequest{A: "mct", Bounds: challenge.Bounds{Tasks: 1000}})
 
 	call[store.Member](s.admin("admin"), "PATCH", fmt.Sprint("/api/people/", c.ID), `{"quota_items": 1}`)
 	if found, last = searched(c, ChallengeRequest{A: "round-robin", B: "mct", Bounds: quick}); found.Scenario == nil || last.Error == nil {
@@ -124,7 +125,7 @@ func TestOneSearchAtATimeUntilItIsCancelled(t *testing.T) {
 		t.Fatalf("%q: %v", line, err)
 	}
 	quick := ChallengeRequest{A: "mct", Bounds: challenge.Bounds{Trials: 1}}
-	expect[Failure](c, http.StatusConflict, "POST", "/api/challenges", quick)
+	expect[route.Failure](c, http.StatusConflict, "POST", "/api/challenges", quick)
 	cancel()
 	for deadline := time.Now().Add(searchPatience / 2); c.send("POST", "/api/challenges", quick).status != http.StatusOK; {
 		if time.Now().After(deadline) {

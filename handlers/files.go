@@ -15,6 +15,7 @@ import (
 	"schedlab/experiment"
 	"schedlab/fault"
 	"schedlab/formats"
+	"schedlab/handlers/route"
 	"schedlab/scenario"
 	"schedlab/sheets"
 	"schedlab/store"
@@ -22,14 +23,17 @@ import (
 	"schedlab/web"
 )
 
+// maxUploadBody is in bytes.
+const maxUploadBody = 2_000_000_000
+
 func (s *Server) fileRoutes() {
-	s.page("/import", func(*http.Request, store.Viewer) (templ.Component, error) { return web.Import(), nil })
-	upload(s, "POST /api/files", "Store each part that a file in any supported format holds", maxUploadBody, s.importFile)
-	download(s, "GET /api/items/{id}/download", "Download a testbed, a storage table, an application or an algorithm", s.downloadItem)
+	s.router.Page("/import", func(*http.Request, store.Viewer) (templ.Component, error) { return web.Import(), nil })
+	route.Upload(s.router, "POST /api/files", "Store each part that a file in any supported format holds", maxUploadBody, s.importFile)
+	route.Download(s.router, "GET /api/items/{id}/download", "Download a testbed, a storage table, an application or an algorithm", s.downloadItem)
 }
 
 type importRequest struct {
-	Upload
+	route.Uploaded
 	File    string `query:"file" doc:"The file's name. That of an algorithm ends in .go."`
 	Name    string `query:"name" doc:"For what is stored; the file's if left out."`
 	Preview bool   `query:"preview" doc:"Only say what was read."`
@@ -89,7 +93,7 @@ func (s *Server) storeParts(ctx context.Context, v store.Viewer, found *imported
 }
 
 func (s *Server) readSource(ctx context.Context, v store.Viewer, in *importRequest, name string) (*imported, error) {
-	source, err := io.ReadAll(io.LimitReader(in.body, formats.MaxSource+1))
+	source, err := io.ReadAll(io.LimitReader(in.Content, formats.MaxSource+1))
 	if err != nil {
 		return nil, err
 	}
@@ -108,11 +112,11 @@ func (s *Server) addAlgorithm(ctx context.Context, v store.Viewer, found *import
 }
 
 func (s *Server) readScenario(ctx context.Context, v store.Viewer, in *importRequest, name string) (*imported, error) {
-	single, err := experiment.ReadSingle(in.File, in.body, nil)
+	single, err := experiment.ReadSingle(in.File, in.Content, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := in.claim.Raise(ctx, turns.ToHold(single.Generate.Size(&single.Scenario))); err != nil {
+	if err := in.Claim.Raise(ctx, turns.ToHold(single.Generate.Size(&single.Scenario))); err != nil {
 		return nil, err
 	}
 	drawn, err := single.Generated()

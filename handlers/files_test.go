@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"schedlab/formats"
+	"schedlab/handlers/route"
 	"schedlab/scenario"
 	"schedlab/sheets"
 	"schedlab/store"
@@ -85,7 +86,7 @@ func TestBadUploadsStoreNothing(t *testing.T) {
 		"":                             "bad",
 		"algorithm: random\nseed: 2\n": "no testbed",
 	} {
-		if failure := expect[Failure](c, http.StatusUnprocessableEntity, "POST", "/api/files?file=bad", text); !strings.Contains(failure.Message, says) {
+		if failure := expect[route.Failure](c, http.StatusUnprocessableEntity, "POST", "/api/files?file=bad", text); !strings.Contains(failure.Message, says) {
 			t.Errorf("%q: %q does not say %q", text, failure.Message, says)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"schedlab/fault"
+	"schedlab/handlers/accounts"
 	"schedlab/handlers/browsertest"
 	"schedlab/store"
 )
@@ -82,7 +83,7 @@ func TestARunThatPlotsOpensOnItsCharts(t *testing.T) {
 
 // signIn makes another user the one who is signed in to a browser.
 func signIn(b *browsertest.Browser, c *client) {
-	path, err := SignInPath(c.site.t.Context(), c.site.Store, &c.User)
+	path, err := accounts.SignInPath(c.site.t.Context(), c.site.Store, &c.User)
 	if err != nil {
 		c.site.t.Fatal(err)
 	}

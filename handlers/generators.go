@@ -11,6 +11,7 @@ import (
 	"schedlab/formats"
 	"schedlab/formats/tree"
 	"schedlab/generate"
+	"schedlab/handlers/route"
 	"schedlab/scenario"
 	"schedlab/store"
 	"schedlab/turns"
@@ -19,12 +20,12 @@ import (
 
 func (s *Server) generatorRoutes() {
 	for _, kind := range []store.Kind{store.Testbed, store.Application} {
-		s.page(web.KindPath(kind)+"/generate", func(r *http.Request, v store.Viewer) (templ.Component, error) {
+		s.router.Page(web.KindPath(kind)+"/generate", func(r *http.Request, v store.Viewer) (templ.Component, error) {
 			choices, err := s.choices(r.Context(), v)
 			return web.Generator(kind, choices), err
 		})
 	}
-	endpoint(s, "POST /api/generate", "Draw an application or a testbed at random, and store it", s.generateItems)
+	route.Endpoint(s.router, "POST /api/generate", "Draw an application or a testbed at random, and store it", s.generateItems)
 }
 
 type generateBody struct {

@@ -8,16 +8,17 @@ import (
 
 	"schedlab/examples"
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/store"
 	"schedlab/web"
 )
 
 func (s *Server) homeRoutes() {
-	s.page("/", s.homePage)
-	endpoint(s, "GET /api/examples", "List the papers' examples", func(context.Context, store.Viewer, *struct{}) (*[]examples.Example, error) {
+	s.router.Page("/", s.homePage)
+	route.Endpoint(s.router, "GET /api/examples", "List the papers' examples", func(context.Context, store.Viewer, *struct{}) (*[]examples.Example, error) {
 		return new(examples.All()), nil
 	})
-	endpoint(s, "POST /api/examples/copy", "Store an example's application and testbed, and describe the first", s.copyExample)
+	route.Endpoint(s.router, "POST /api/examples/copy", "Store an example's application and testbed, and describe the first", s.copyExample)
 }
 
 func (s *Server) homePage(r *http.Request, v store.Viewer) (templ.Component, error) {
@@ -62,4 +63,10 @@ func (s *Server) storeExample(ctx context.Context, v store.Viewer, id string) (*
 		return nil, err
 	}
 	return &found.Items[0], nil
+}
+
+// welcome gives a new account a testbed and an application to try things on.
+func (s *Server) welcome(ctx context.Context, user *store.User) error {
+	_, err := s.storeExample(ctx, store.Viewer{User: *user}, firstExample)
+	return err
 }

@@ -3,7 +3,6 @@ package handlers
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,33 +10,38 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/store"
 	"schedlab/web"
 )
 
+// ItemRef is the part of a request that names an item in its path.
+type ItemRef struct {
+	ID string `path:"id"`
+}
+
 // itemRoutes adds what is the same for every kind of item.
 func (s *Server) itemRoutes() {
 	for _, kind := range []store.Kind{store.Testbed, store.StorageTable, store.Application, store.Algorithm, store.Run, store.Experiment} {
-		s.page(web.KindPath(kind), func(r *http.Request, v store.Viewer) (templ.Component, error) {
+		s.router.Page(web.KindPath(kind), func(r *http.Request, v store.Viewer) (templ.Component, error) {
 			return s.listPage(r, v, store.Query{Kind: kind, Scope: store.Scope(r.FormValue("scope"))})
 		})
 	}
-	s.page("/bin", func(r *http.Request, v store.Viewer) (templ.Component, error) {
+	s.router.Page("/bin", func(r *http.Request, v store.Viewer) (templ.Component, error) {
 		return s.listPage(r, v, store.Query{Scope: store.Bin})
 	})
-	s.page("/history/{id}", s.historyPage)
-	s.redirect("/shared/{secret}", s.followSharedLink)
+	s.router.Page("/history/{id}", s.historyPage)
 
-	endpoint(s, "GET /api/items", "List items, newest first", s.listItems)
-	endpoint(s, "GET /api/items/{id}", "Describe an item", s.getItem)
-	endpoint(s, "PATCH /api/items/{id}", "Rename, share, bin or restore an item", s.alterItem)
-	endpoint(s, "POST /api/items/{id}/copy", "Copy an item that you can see", s.copyItem)
-	endpoint(s, "GET /api/items/{id}/versions", "List an item's versions", s.listVersions)
-	endpoint(s, "POST /api/items/{id}/versions/{number}/restore", "Save an earlier version as the newest", s.restoreVersion)
-	action(s, "DELETE /api/bin/{id}", "Delete a binned item for good", func(ctx context.Context, v store.Viewer, in *ItemRef) error {
+	route.Endpoint(s.router, "GET /api/items", "List items, newest first", s.listItems)
+	route.Endpoint(s.router, "GET /api/items/{id}", "Describe an item", s.getItem)
+	route.Endpoint(s.router, "PATCH /api/items/{id}", "Rename, share, bin or restore an item", s.alterItem)
+	route.Endpoint(s.router, "POST /api/items/{id}/copy", "Copy an item that you can see", s.copyItem)
+	route.Endpoint(s.router, "GET /api/items/{id}/versions", "List an item's versions", s.listVersions)
+	route.Endpoint(s.router, "POST /api/items/{id}/versions/{number}/restore", "Save an earlier version as the newest", s.restoreVersion)
+	route.Action(s.router, "DELETE /api/bin/{id}", "Delete a binned item for good", func(ctx context.Context, v store.Viewer, in *ItemRef) error {
 		return s.Store.Purge(ctx, v, in.ID)
 	})
-	action(s, "DELETE /api/bin", "Empty the bin", func(ctx context.Context, v store.Viewer, _ *struct{}) error {
+	route.Action(s.router, "DELETE /api/bin", "Empty the bin", func(ctx context.Context, v store.Viewer, _ *struct{}) error {
 		return s.Store.Purge(ctx, v, "")
 	})
 }
@@ -121,21 +125,4 @@ func (s *Server) restoreVersion(ctx context.Context, v store.Viewer, in *restore
 		return nil, err
 	}
 	return s.Store.Save(ctx, v, in.ID, newest.Version, old.Draft())
-}
-
-// followSharedLink remembers a read-only link in a cookie, so that the item's
-// page and every request that it makes are let in until the link is revoked.
-func (s *Server) followSharedLink(w http.ResponseWriter, r *http.Request) (string, error) {
-	const remembered = 50
-	secret := chi.URLParam(r, "secret")
-	item, err := s.Store.Linked(r.Context(), secret)
-	if err != nil {
-		return "", err
-	}
-	links := web.ViewerOf(r.Context()).Links
-	if !slices.Contains(links, secret) {
-		links = append(links[max(0, len(links)-remembered):], secret)
-	}
-	s.setCookie(w, r, linksCookie, strings.Join(links, " "))
-	return web.ItemPath(item), nil
 }

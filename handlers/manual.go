@@ -9,6 +9,7 @@ import (
 
 	"schedlab/docs"
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/manual"
 	"schedlab/web"
 )
@@ -24,15 +25,15 @@ func serveManual(w http.ResponseWriter, r *http.Request) {
 	name := chi.URLParam(r, "*")
 	switch page := manual.Find(chapters, name); {
 	case err != nil:
-		writeError(w, r, err)
+		route.WriteError(w, r, err)
 	case name == "":
-		render(w, r, http.StatusOK, web.ManualIndex(chapters))
+		route.Render(w, r, http.StatusOK, web.ManualIndex(chapters))
 	case page != nil:
-		render(w, r, http.StatusOK, web.ManualPage(chapters, page))
+		route.Render(w, r, http.StatusOK, web.ManualPage(chapters, page))
 	case isPicture(name):
 		http.ServeFileFS(w, r, docs.Files, name)
 	default:
-		writeError(w, r, fault.New(fault.NotFound, "the manual has no such page"))
+		route.WriteError(w, r, fault.New(fault.NotFound, "the manual has no such page"))
 	}
 }
 

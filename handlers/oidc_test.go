@@ -15,6 +15,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
+	"schedlab/handlers/accounts"
 	"schedlab/store"
 )
 
@@ -54,7 +55,7 @@ func signOn(c *client, subject, forged string) string {
 	query := asked.Query()
 	query.Set(forged, "forged")
 	back := url.Values{"state": {query.Get("state")}, "code": {subject + " " + query.Get("nonce")}}
-	after := c.site.anonymous().keepCookies(c.keepCookies(start).send("GET", oidcCallback+"?"+back.Encode(), nil))
+	after := c.site.anonymous().keepCookies(c.keepCookies(start).send("GET", "/oidc/callback?"+back.Encode(), nil))
 	if after.send("GET", "/api/account", nil).status != http.StatusOK {
 		return ""
 	}
@@ -63,7 +64,7 @@ func signOn(c *client, subject, forged string) string {
 
 func TestSingleSignOn(t *testing.T) {
 	s := newSite(t)
-	s.OIDC = OIDC{Issuer: startProvider(t), ClientID: "lab"}
+	s.Accounts.OIDC = accounts.OIDC{Issuer: startProvider(t), ClientID: "lab"}
 	invited := s.user("invited")
 	for _, step := range []struct {
 		what            string
@@ -81,7 +82,7 @@ func TestSingleSignOn(t *testing.T) {
 			t.Errorf("%s: signed in as %q, want %q", step.what, got, step.want)
 		}
 	}
-	s.OIDC.Open = true
+	s.Accounts.OIDC.Open = true
 	if got := signOn(s.anonymous(), "invited", ""); !strings.HasPrefix(got, "invited-") {
 		t.Errorf("a newcomer with a taken name signed in as %q", got)
 	}

@@ -7,11 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"schedlab/handlers/accounts"
 	"schedlab/handlers/browsertest"
+	"schedlab/handlers/route"
 	"schedlab/store"
 )
 
 const goodPassword = "correct horse battery"
+
+// The limits on wrong passwords, as the manual states them.
+const attemptsPerAccount, attemptsPerAddress = 10, 100
 
 // admin adds an administrator.
 func (s *site) admin(name string) *client {
@@ -36,7 +41,7 @@ func (c *client) keepCookies(a answer) *client {
 // signedIn returns a client that has tried a password.
 func (s *site) signedIn(name, password string) *client {
 	c := s.anonymous()
-	return c.keepCookies(c.send("POST", "/api/session", credentials{name, password}))
+	return c.keepCookies(c.send("POST", "/api/session", accounts.Credentials{Name: name, Password: password}))
 }
 
 func TestAnInvitationInABrowser(t *testing.T) {
@@ -77,7 +82,7 @@ func TestAnInvitationInABrowser(t *testing.T) {
 	b.Click("#reveal [data-close]")
 	b.Click(".token button")
 	b.Until(`document.readyState === "complete" && !document.querySelector(".token")`)
-	expect[Failure](script, http.StatusUnauthorized, "GET", "/api/account", nil)
+	expect[route.Failure](script, http.StatusUnauthorized, "GET", "/api/account", nil)
 
 	b.Click("#sign-out")
 	b.Wait("#sign-in")
@@ -97,64 +102,53 @@ func TestAnInvitationInABrowser(t *testing.T) {
 func TestWrongPasswordsAreLimited(t *testing.T) {
 	s := newSite(t)
 	for _, name := range []string{"one", "other"} {
-		expect[struct{}](s.user(name), http.StatusNoContent, "PUT", "/api/account/password", passwordChange{Password: goodPassword})
+		expect[struct{}](s.user(name), http.StatusNoContent, "PUT", "/api/account/password", accounts.PasswordChange{Password: goodPassword})
 	}
 	for _, name := range []string{"one", "nobody"} {
 		for range attemptsPerAccount {
-			expect[Failure](s.anonymous(), http.StatusForbidden, "POST", "/api/session", credentials{name, "guess"})
+			expect[route.Failure](s.anonymous(), http.StatusForbidden, "POST", "/api/session", accounts.Credentials{Name: name, Password: "guess"})
 		}
-		expect[Failure](s.anonymous(), http.StatusTooManyRequests, "POST", "/api/session", credentials{" " + strings.ToUpper(name), goodPassword})
+		expect[route.Failure](s.anonymous(), http.StatusTooManyRequests, "POST", "/api/session", accounts.Credentials{Name: " " + strings.ToUpper(name), Password: goodPassword})
 	}
 	for range attemptsPerAccount + 1 {
-		call[store.User](s.anonymous(), "POST", "/api/session", credentials{"other", goodPassword})
+		call[store.User](s.anonymous(), "POST", "/api/session", accounts.Credentials{Name: "other", Password: goodPassword})
 	}
 }
 
 func TestBehindAProxyEachAddressHasItsOwnLimit(t *testing.T) {
 	s := newSite(t)
-	s.PublicURL = &url.URL{Scheme: "https", Host: "lab.example"}
+	s.Accounts.PublicURL = &url.URL{Scheme: "https", Host: "lab.example"}
+	guesser := s.anonymous()
+	guesser.header.Set("X-Forwarded-For", "192.0.2.1")
 	for i := range attemptsPerAddress {
-		if _, err := s.attempts.begin(fmt.Sprint("name", i), "192.0.2.1"); err != nil {
-			t.Fatal(err)
-		}
+		expect[route.Failure](guesser, http.StatusForbidden, "POST", "/api/session", accounts.Credentials{Name: fmt.Sprint("name", i), Password: "guess"})
 	}
 	for hops, want := range map[string]int{
 		"192.0.2.1": http.StatusTooManyRequests, "192.0.2.2, 192.0.2.1": http.StatusTooManyRequests, "192.0.2.2": http.StatusForbidden,
 	} {
 		c := s.anonymous()
 		c.header.Set("X-Forwarded-For", hops)
-		expect[Failure](c, want, "POST", "/api/session", credentials{"nobody", "guess"})
+		expect[route.Failure](c, want, "POST", "/api/session", accounts.Credentials{Name: "nobody", Password: "guess"})
 	}
 }
 
 func TestANewPasswordOrDisablingEndsSessions(t *testing.T) {
 	s := newSite(t)
 	head, member := s.admin("head"), s.user("member")
-	expect[Failure](s.anonymous(), http.StatusForbidden, "POST", "/api/session", credentials{"member", ""})
-	expect[struct{}](member, http.StatusNoContent, "PUT", "/api/account/password", passwordChange{Password: goodPassword})
+	expect[route.Failure](s.anonymous(), http.StatusForbidden, "POST", "/api/session", accounts.Credentials{Name: "member", Password: ""})
+	expect[struct{}](member, http.StatusNoContent, "PUT", "/api/account/password", accounts.PasswordChange{Password: goodPassword})
 	old := s.signedIn("member", goodPassword)
 	call[store.Member](old, "GET", "/api/account", nil)
 
-	expect[Failure](member, http.StatusUnprocessableEntity, "PUT", "/api/account/password", passwordChange{"guess", goodPassword + "!"})
-	expect[struct{}](member, http.StatusNoContent, "PUT", "/api/account/password", passwordChange{goodPassword, goodPassword + "!"})
-	expect[Failure](old, http.StatusUnauthorized, "GET", "/api/account", nil)
+	expect[route.Failure](member, http.StatusUnprocessableEntity, "PUT", "/api/account/password", accounts.PasswordChange{Current: "guess", Password: goodPassword + "!"})
+	expect[struct{}](member, http.StatusNoContent, "PUT", "/api/account/password", accounts.PasswordChange{Current: goodPassword, Password: goodPassword + "!"})
+	expect[route.Failure](old, http.StatusUnauthorized, "GET", "/api/account", nil)
 
 	path, current := fmt.Sprint("/api/people/", member.ID), s.signedIn("member", goodPassword+"!")
-	expect[Failure](head, http.StatusConflict, "POST", path+"/invitation", nil)
+	expect[route.Failure](head, http.StatusConflict, "POST", path+"/invitation", nil)
 	call[store.User](head, "PATCH", path, store.UserChange{Disabled: new(true)})
 	for _, c := range []*client{member, current, s.signedIn("member", goodPassword+"!")} {
-		expect[Failure](c, http.StatusUnauthorized, "GET", "/api/account", nil)
+		expect[route.Failure](c, http.StatusUnauthorized, "GET", "/api/account", nil)
 	}
-	expect[Failure](head, http.StatusUnprocessableEntity, "PATCH", fmt.Sprint("/api/people/", head.ID), store.UserChange{Admin: new(false)})
-}
-
-func TestSigningInLeadsOnlyToThisServer(t *testing.T) {
-	for _, next := range []string{"", "item", "//other.test", "///other.test", `/\other.test`, "https://other.test", "javascript:1", "/\t/other.test"} {
-		if got := localPath(next); got != "/" {
-			t.Errorf("%q leads to %q", next, got)
-		}
-	}
-	if next := "/runs/new?testbed=a"; localPath(next) != next {
-		t.Errorf("%q is refused", next)
-	}
+	expect[route.Failure](head, http.StatusUnprocessableEntity, "PATCH", fmt.Sprint("/api/people/", head.ID), store.UserChange{Admin: new(false)})
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"schedlab/handlers/accounts"
+	"schedlab/handlers/route"
 	"schedlab/store"
 )
 
@@ -42,7 +44,7 @@ func TestEveryWayOfStoringKeepsToTheQuotas(t *testing.T) {
 	} {
 		call[store.User](head, "PATCH", fmt.Sprint("/api/people/", c.ID), quota.change)
 		for _, r := range quota.requests {
-			if f := expect[Failure](c, http.StatusRequestEntityTooLarge, r.method, r.path, r.body); !strings.Contains(f.Message, "your quota of") {
+			if f := expect[route.Failure](c, http.StatusRequestEntityTooLarge, r.method, r.path, r.body); !strings.Contains(f.Message, "your quota of") {
 				t.Errorf("%s: %s", r.path, f.Message)
 			}
 		}
@@ -60,7 +62,7 @@ func TestEveryWayOfStoringKeepsToTheQuotas(t *testing.T) {
 func TestTokensAreLimited(t *testing.T) {
 	c := newSite(t).user("member") // who has one
 	for range store.MaxAPITokens - 1 {
-		call[newToken](c, "POST", "/api/tokens", naming{"spare"})
+		call[accounts.NewToken](c, "POST", "/api/tokens", accounts.Naming{Name: "spare"})
 	}
-	expect[Failure](c, http.StatusRequestEntityTooLarge, "POST", "/api/tokens", naming{"one more"})
+	expect[route.Failure](c, http.StatusRequestEntityTooLarge, "POST", "/api/tokens", accounts.Naming{Name: "one more"})
 }

@@ -14,6 +14,7 @@ import (
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/gantt"
+	"schedlab/handlers/route"
 	"schedlab/result"
 	"schedlab/runs"
 	"schedlab/scenario"
@@ -23,23 +24,23 @@ import (
 )
 
 func (s *Server) runRoutes() {
-	s.page("/runs/new", s.simulatePage)
-	s.page("/runs/{id}", s.runPage)
+	s.router.Page("/runs/new", s.simulatePage)
+	s.router.Page("/runs/{id}", s.runPage)
 
-	endpoint(s, "POST /api/runs", "Simulate, and store the run", s.createRun)
-	endpoint(s, "POST /api/examples/run", "Run an example, as a run or an experiment of your own", s.runExample)
-	endpoint(s, "GET /api/runs/{id}", "Describe a run; EXPERIMENT.NUMBER is the id of an experiment's run", s.getRun)
-	endpoint(s, "GET /api/runs/{id}/tiles", "Get a run's figures as its page shows them", s.runTiles)
-	endpoint(s, "GET /api/runs/{id}/gantt", "Draw what can be seen of a run's Gantt chart in a window", s.drawGantt)
-	endpoint(s, "GET /api/runs/{id}/gantt/at", "Describe what is at a point of the Gantt chart", s.pointAtGantt)
-	endpoint(s, "GET /api/runs/{id}/gantt/task", "Describe a task, and say where it is in the Gantt chart", s.findInGantt)
-	endpoint(s, "GET /api/runs/{id}/tasks", "List a run's tasks, filtered and sorted", s.listRunTasks)
-	endpoint(s, "GET /api/runs/{id}/figures", "Chart a run's queue, utilisation, waits and records", s.runFigures)
-	endpoint(s, "GET /api/runs/{id}/peers", "Chart the load of a run's peers, their overlay and a request's path", s.runPeers)
-	endpoint(s, "GET /api/runs/{id}/workload", "Chart the workload that a run was given", s.runWorkload)
-	endpoint(s, "GET /api/applications/{id}/figures", "Chart an application's profile and its workflow", s.applicationFigures)
-	download(s, "GET /api/runs/{id}/download", "Download a run's result or its scenario", s.downloadRun)
-	download(s, "GET /api/runs/{id}/tables/{number}", "Download a table that the algorithm recorded, as CSV", s.downloadRecorded)
+	route.Endpoint(s.router, "POST /api/runs", "Simulate, and store the run", s.createRun)
+	route.Endpoint(s.router, "POST /api/examples/run", "Run an example, as a run or an experiment of your own", s.runExample)
+	route.Endpoint(s.router, "GET /api/runs/{id}", "Describe a run; EXPERIMENT.NUMBER is the id of an experiment's run", s.getRun)
+	route.Endpoint(s.router, "GET /api/runs/{id}/tiles", "Get a run's figures as its page shows them", s.runTiles)
+	route.Endpoint(s.router, "GET /api/runs/{id}/gantt", "Draw what can be seen of a run's Gantt chart in a window", s.drawGantt)
+	route.Endpoint(s.router, "GET /api/runs/{id}/gantt/at", "Describe what is at a point of the Gantt chart", s.pointAtGantt)
+	route.Endpoint(s.router, "GET /api/runs/{id}/gantt/task", "Describe a task, and say where it is in the Gantt chart", s.findInGantt)
+	route.Endpoint(s.router, "GET /api/runs/{id}/tasks", "List a run's tasks, filtered and sorted", s.listRunTasks)
+	route.Endpoint(s.router, "GET /api/runs/{id}/figures", "Chart a run's queue, utilisation, waits and records", s.runFigures)
+	route.Endpoint(s.router, "GET /api/runs/{id}/peers", "Chart the load of a run's peers, their overlay and a request's path", s.runPeers)
+	route.Endpoint(s.router, "GET /api/runs/{id}/workload", "Chart the workload that a run was given", s.runWorkload)
+	route.Endpoint(s.router, "GET /api/applications/{id}/figures", "Chart an application's profile and its workflow", s.applicationFigures)
+	route.Download(s.router, "GET /api/runs/{id}/download", "Download a run's result or its scenario", s.downloadRun)
+	route.Download(s.router, "GET /api/runs/{id}/tables/{number}", "Download a table that the algorithm recorded, as CSV", s.downloadRecorded)
 }
 
 func (s *Server) runPage(r *http.Request, v store.Viewer) (templ.Component, error) {
@@ -204,7 +205,7 @@ const (
 	jsonType = "application/json"
 )
 
-func (s *Server) downloadRun(ctx context.Context, v store.Viewer, in *runDownloadRequest) (*file, error) {
+func (s *Server) downloadRun(ctx context.Context, v store.Viewer, in *runDownloadRequest) (*route.File, error) {
 	open := s.runs.OpenFinished
 	if in.Format == "scenario" {
 		open = s.runs.Open
@@ -214,11 +215,11 @@ func (s *Server) downloadRun(ctx context.Context, v store.Viewer, in *runDownloa
 		return nil, err
 	}
 	whole, r := run.Scenario, run.Result
-	return map[string]*file{
-		"scenario": {run.Name + ".scenario.json", jsonType, func(w io.Writer) error { return formats.WriteJSON(w, run.Written) }},
-		"json":     {run.Name + ".json", jsonType, func(w io.Writer) error { return formats.WriteResultJSON(w, whole, r, run.Record.Summary, true) }},
-		"csv":      {run.Name + ".csv", csvType, func(w io.Writer) error { return formats.WriteResultCSV(w, whole, r) }},
-		"evalys":   {run.Name + "_jobs.csv", csvType, func(w io.Writer) error { return formats.WriteEvalys(w, whole, r) }},
+	return map[string]*route.File{
+		"scenario": route.NewFile(run.Name+".scenario.json", jsonType, func(w io.Writer) error { return formats.WriteJSON(w, run.Written) }),
+		"json":     route.NewFile(run.Name+".json", jsonType, func(w io.Writer) error { return formats.WriteResultJSON(w, whole, r, run.Record.Summary, true) }),
+		"csv":      route.NewFile(run.Name+".csv", csvType, func(w io.Writer) error { return formats.WriteResultCSV(w, whole, r) }),
+		"evalys":   route.NewFile(run.Name+"_jobs.csv", csvType, func(w io.Writer) error { return formats.WriteEvalys(w, whole, r) }),
 	}[in.Format], nil
 }
 
@@ -227,7 +228,7 @@ type recordedRequest struct {
 	Number int `path:"number" minimum:"1"`
 }
 
-func (s *Server) downloadRecorded(ctx context.Context, v store.Viewer, in *recordedRequest) (*file, error) {
+func (s *Server) downloadRecorded(ctx context.Context, v store.Viewer, in *recordedRequest) (*route.File, error) {
 	run, err := s.runs.OpenFinished(ctx, v, in.ID)
 	if err != nil {
 		return nil, err
@@ -237,7 +238,7 @@ func (s *Server) downloadRecorded(ctx context.Context, v store.Viewer, in *recor
 		return nil, fault.New(fault.NotFound, "the algorithm recorded %s", units.Plural(len(tables), "table"))
 	}
 	table := tables[in.Number-1]
-	return &file{run.Name + "-" + strconv.Itoa(in.Number) + ".csv", csvType, func(w io.Writer) error { return writeCells(w, table.Rows) }}, nil
+	return route.NewFile(run.Name+"-"+strconv.Itoa(in.Number)+".csv", csvType, func(w io.Writer) error { return writeCells(w, table.Rows) }), nil
 }
 
 // writeCells writes rows of users' text as CSV.

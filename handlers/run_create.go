@@ -10,6 +10,7 @@ import (
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/formats/tree"
+	"schedlab/handlers/route"
 	"schedlab/runs"
 	"schedlab/scenario"
 	"schedlab/store"
@@ -36,14 +37,14 @@ func (s *Server) createRun(ctx context.Context, v store.Viewer, in *struct{ Body
 	d := &runs.Draft{Record: store.RunRecord{Settings: scenario.Scenario{Seed: 1}}}
 	if in.Body.Like != "" {
 		if d, err = s.runs.DraftLike(ctx, v, in.Body.Like); err != nil {
-			return nil, at("like", err)
+			return nil, route.At("like", err)
 		}
 	}
 	if err := s.pickInputs(ctx, v, d, &in.Body); err != nil {
 		return nil, err
 	}
 	if err := s.pickAlgorithm(ctx, v, d, &in.Body); err != nil {
-		return nil, at("algorithm", err)
+		return nil, route.At("algorithm", err)
 	}
 	settings := &d.Record.Settings
 	if err := applySettings(settings, in.Body.Settings); err != nil {
@@ -110,17 +111,17 @@ func (s *Server) pickInputs(ctx context.Context, v store.Viewer, d *runs.Draft, 
 		brought, err = setupOf(application)
 	}
 	if err != nil {
-		return at("application", err)
+		return route.At("application", err)
 	}
 	testbed, storage := in.Testbed, in.Storage
 	if testbed == "" && storage == "" && in.Like == "" {
 		testbed, storage = brought.Testbed, brought.Storage
 	}
 	if _, err := s.pickInput(ctx, v, store.Testbed, testbed, &r.Testbed); err != nil {
-		return at("testbed", err)
+		return route.At("testbed", err)
 	}
 	if _, err := s.pickInput(ctx, v, store.StorageTable, storage, &r.Storage); err != nil {
-		return at("storage", err)
+		return route.At("storage", err)
 	}
 	switch {
 	case r.Application.Content == "":

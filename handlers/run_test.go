@@ -11,6 +11,7 @@ import (
 	"schedlab/experiment"
 	"schedlab/formats"
 	"schedlab/gantt"
+	"schedlab/handlers/route"
 	"schedlab/scenario"
 	"schedlab/store"
 )
@@ -134,7 +135,7 @@ func TestAFailedRunSaysWhy(t *testing.T) {
 		if page := c.send("GET", "/runs/"+run.ID, nil); !bytes.Contains(page.body, []byte(want)) {
 			t.Errorf("the page of %q does not say %q", body, want)
 		}
-		expect[Failure](c, http.StatusConflict, "GET", "/api/runs/"+run.ID+"/gantt", nil)
+		expect[route.Failure](c, http.StatusConflict, "GET", "/api/runs/"+run.ID+"/gantt", nil)
 	}
 }
 

@@ -1,7 +1,8 @@
 // Package handlers serves the platform's pages and its JSON API.
 //
 // Pages are rendered by package web and only read. Every change goes through
-// the JSON API, so a script can do all that a person can.
+// the JSON API, so a script can do all that a person can. Package route has the
+// plumbing, and package accounts the routes about people.
 package handlers
 
 import (
@@ -9,12 +10,11 @@ import (
 	"net/url"
 	"runtime"
 
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
 	"schedlab/explain"
-	"schedlab/fault"
+	"schedlab/handlers/accounts"
+	"schedlab/handlers/route"
 	"schedlab/jobs"
 	"schedlab/memo"
 	"schedlab/plugins"
@@ -33,19 +33,17 @@ type Config struct {
 	// PublicURL is where others reach the server; nil if only by its address.
 	PublicURL *url.URL
 	// OIDC is the provider through which people can sign in, if it has an issuer.
-	OIDC OIDC
+	OIDC accounts.OIDC
 }
 
 // Server is the platform's HTTP handler.
 type Server struct {
 	Config
-	router chi.Router
-	api    huma.API
+	Accounts *accounts.Service
+	router   *route.Router
 
-	attempts attempts
-	readings *turns.Line // of uploads, generators and experiments' files
+	readings *turns.Line // of generators and experiments' files
 	checks   *turns.Line // of sources
-	bodies   *turns.Line // of large JSON requests
 
 	runs  *runs.Keeper
 	views *memo.Cache[viewKey, *ExperimentView]
@@ -65,7 +63,7 @@ const (
 func New(config Config) *Server {
 	newLine := func() *turns.Line { return turns.NewLine(turnsPerUser, turnsPerCore*runtime.GOMAXPROCS(0)) }
 	s := &Server{
-		Config: config, router: chi.NewRouter(), readings: newLine(), checks: newLine(), bodies: turns.NewLine(1, 2),
+		Config: config, readings: newLine(), checks: newLine(),
 		runs:  runs.New(runs.Config{Store: config.Store, Runner: config.Runner, Jobs: config.Jobs, Memory: config.Memory, Line: newLine()}),
 		views: memo.New[viewKey](keptViews, func(*ExperimentView) int { return 1 }),
 
@@ -73,17 +71,12 @@ func New(config Config) *Server {
 		diffs:    memo.New[diffKey](keptDiffs, func(*explain.Diff) int { return 1 }),
 		searches: newSearches(),
 	}
-	s.router.Use(logRequests, securityHeaders, s.checkHost, s.checkOrigin, s.identify)
-	s.api = newAPI(s.router)
+	s.Accounts = &accounts.Service{Store: s.Store, PublicURL: s.PublicURL, OIDC: s.OIDC, Welcome: s.welcome}
+	s.router = route.New(route.Config{PublicURL: s.PublicURL, Identify: s.Accounts.Identify, Memory: s.Memory, Uploads: newLine()})
 	s.router.Get("/healthz", s.health)
 	s.router.With(middleware.Compress(1)).Get("/static/{version}/*", web.ServeAsset)
-	s.router.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		writeError(w, r, fault.New(fault.NotFound, "there is nothing at this address"))
-	})
 
-	s.signInRoutes()
-	s.accountRoutes()
-	s.peopleRoutes()
+	s.Accounts.AddRoutes(s.router)
 	s.homeRoutes()
 	s.manualRoutes()
 	s.runRoutes()

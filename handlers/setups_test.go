@@ -9,6 +9,7 @@ import (
 
 	"schedlab/examples"
 	"schedlab/handlers/browsertest"
+	"schedlab/handlers/route"
 	"schedlab/store"
 )
 
@@ -40,7 +41,7 @@ func TestAMatrixBringsItsTestbedAndFitsAnother(t *testing.T) {
 		t.Errorf("on an experiment's testbed the makespan is %v", got)
 	}
 	request.Testbed = uploaded(c, "small", "resources: [{machines: [{speed: 1}]}]")[0].ID
-	if failure := expect[Failure](c, http.StatusUnprocessableEntity, "POST", "/api/runs", request); !strings.Contains(failure.Message, "each of 4 resources") {
+	if failure := expect[route.Failure](c, http.StatusUnprocessableEntity, "POST", "/api/runs", request); !strings.Contains(failure.Message, "each of 4 resources") {
 		t.Errorf("on one resource: %s", failure.Message)
 	}
 }

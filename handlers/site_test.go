@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"schedlab/handlers/accounts"
 	"schedlab/handlers/browsertest"
 	"schedlab/jobs"
 	"schedlab/plugins"
@@ -73,7 +74,7 @@ func (s *site) user(name string) *client {
 // browser opens the home page in Chromium, signed in as the client's user.
 func (c *client) browser(t testing.TB) *browsertest.Browser {
 	t.Helper()
-	path, err := SignInPath(t.Context(), c.site.Store, &c.User)
+	path, err := accounts.SignInPath(t.Context(), c.site.Store, &c.User)
 	if err != nil {
 		t.Fatal(err)
 	}

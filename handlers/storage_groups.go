@@ -11,6 +11,7 @@ import (
 	"schedlab/broker"
 	"schedlab/charts"
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/scenario"
 	"schedlab/store"
 	"schedlab/web"
@@ -21,9 +22,9 @@ const clusterer = "hcm-sndm"
 
 func (s *Server) storageGroupRoutes() {
 	path := web.KindPath(store.StorageTable) + "/{id}/groups"
-	s.page(path, s.groupsPage)
-	endpoint(s, "GET /api"+path, "Get the groups of a storage table's nodes", s.getGroups)
-	endpoint(s, "PUT /api"+path, "Cluster a storage table's nodes, and save the groups with it", s.saveGroups)
+	s.router.Page(path, s.groupsPage)
+	route.Endpoint(s.router, "GET /api"+path, "Get the groups of a storage table's nodes", s.getGroups)
+	route.Endpoint(s.router, "PUT /api"+path, "Cluster a storage table's nodes, and save the groups with it", s.saveGroups)
 }
 
 func (s *Server) groupsPage(r *http.Request, v store.Viewer) (templ.Component, error) {

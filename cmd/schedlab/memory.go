@@ -27,8 +27,9 @@ func budgetMemory(asked float64) *turns.Memory {
 	return turns.NewMemory(int64(total))
 }
 
+// dataLimit leaves a fifth of the ulimit for gaps, since it counts all that was ever mapped.
 func dataLimit() (uint64, error) {
 	var limit syscall.Rlimit
 	err := syscall.Getrlimit(syscall.RLIMIT_DATA, &limit)
-	return limit.Cur, err
+	return limit.Cur / 5 * 4, err
 }

@@ -17,6 +17,7 @@ import (
 
 	"schedlab/fault"
 	"schedlab/handlers"
+	"schedlab/handlers/accounts"
 	"schedlab/plugins"
 	"schedlab/store"
 )
@@ -25,7 +26,7 @@ type serveFlags struct {
 	addr, url string
 	database  databaseFlags
 	work      workFlags
-	oidc      handlers.OIDC
+	oidc      accounts.OIDC
 }
 
 func serveCommand() *cobra.Command {
@@ -100,7 +101,7 @@ func localURL(address *net.TCPAddr) *url.URL {
 // announce prints where the server is. Until the first user can sign in by
 // themselves, that is a link which signs them in.
 func announce(ctx context.Context, server *handlers.Server, base *url.URL) error {
-	path, err := server.FirstSignIn(ctx)
+	path, err := server.Accounts.FirstSignIn(ctx)
 	switch {
 	case err != nil:
 		return err

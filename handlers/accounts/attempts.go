@@ -1,4 +1,4 @@
-package handlers
+package accounts
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"schedlab/handlers/route"
 	"schedlab/units"
 )
 
@@ -35,7 +36,7 @@ func (a *attempts) begin(account, address string) (succeeded func(), err error) 
 	account, address = "account "+strings.ToLower(account), "address "+address
 	if counts[account] >= attemptsPerAccount || counts[address] >= attemptsPerAddress {
 		wait := units.Plural(int(time.Until(a.ends)/time.Minute)+1, "minute")
-		return nil, newFailure(http.StatusTooManyRequests, fmt.Sprintf("There have been too many wrong passwords. Try again in %s.", wait))
+		return nil, route.NewFailure(http.StatusTooManyRequests, fmt.Sprintf("There have been too many wrong passwords. Try again in %s.", wait))
 	}
 	counts[account]++
 	counts[address]++

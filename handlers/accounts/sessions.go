@@ -1,11 +1,15 @@
-package handlers
+package accounts
 
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
+	"github.com/go-chi/chi/v5"
+
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/store"
 	"schedlab/web"
 )
@@ -17,8 +21,8 @@ const (
 	oidcCookie    = "oidc"
 )
 
-// identify finds out who is asking: the bearer of an API token or of a session.
-func (s *Server) identify(next http.Handler) http.Handler {
+// Identify finds out who is asking: the bearer of an API token or of a session.
+func (s *Service) Identify(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v := store.Viewer{Links: strings.Fields(cookieValue(r, linksCookie))}
 		purpose, secret := store.Session, cookieValue(r, sessionCookie)
@@ -31,7 +35,7 @@ func (s *Server) identify(next http.Handler) http.Handler {
 			case err == nil:
 				v.User = *user
 			case fault.KindOf(err) != fault.NotFound:
-				writeError(w, r, err)
+				route.WriteError(w, r, err)
 				return
 			}
 		}
@@ -54,7 +58,7 @@ func cookieValue(r *http.Request, name string) string {
 }
 
 // setCookie sets a cookie, or removes it if the value is empty.
-func (s *Server) setCookie(w http.ResponseWriter, r *http.Request, name, value string) {
+func (s *Service) setCookie(w http.ResponseWriter, r *http.Request, name, value string) {
 	cookie := &http.Cookie{
 		Name: cookieName(r, name), Value: value, Path: "/", MaxAge: int(store.Session.Lifetime().Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: s.PublicURL != nil && s.PublicURL.Scheme == "https",
@@ -66,7 +70,7 @@ func (s *Server) setCookie(w http.ResponseWriter, r *http.Request, name, value s
 }
 
 // startSession signs a user in, in place of whoever was.
-func (s *Server) startSession(w http.ResponseWriter, r *http.Request, user *store.User) error {
+func (s *Service) startSession(w http.ResponseWriter, r *http.Request, user *store.User) error {
 	if user.Disabled {
 		return fault.New(fault.Forbidden, "this account has been disabled; an administrator can enable it again")
 	}
@@ -78,4 +82,21 @@ func (s *Server) startSession(w http.ResponseWriter, r *http.Request, user *stor
 		s.setCookie(w, r, sessionCookie, secret)
 	}
 	return err
+}
+
+// followSharedLink remembers a read-only link in a cookie, so that the item's
+// page and every request that it makes are let in until the link is revoked.
+func (s *Service) followSharedLink(w http.ResponseWriter, r *http.Request) (string, error) {
+	const remembered = 50
+	secret := chi.URLParam(r, "secret")
+	item, err := s.Store.Linked(r.Context(), secret)
+	if err != nil {
+		return "", err
+	}
+	links := web.ViewerOf(r.Context()).Links
+	if !slices.Contains(links, secret) {
+		links = append(links[max(0, len(links)-remembered):], secret)
+	}
+	s.setCookie(w, r, linksCookie, strings.Join(links, " "))
+	return web.ItemPath(item), nil
 }

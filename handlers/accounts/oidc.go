@@ -1,4 +1,4 @@
-package handlers
+package accounts
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"schedlab/fault"
+	"schedlab/handlers/route"
 	"schedlab/store"
 	"schedlab/web"
 )
@@ -34,14 +35,14 @@ const (
 
 // oidcClient asks the provider for its endpoints. Doing so for each sign-in
 // lets the server start, and passwords work, while the provider is down.
-func (s *Server) oidcClient(ctx context.Context, r *http.Request) (*oidc.Provider, *oauth2.Config, error) {
+func (s *Service) oidcClient(ctx context.Context, r *http.Request) (*oidc.Provider, *oauth2.Config, error) {
 	if !s.OIDC.offered() {
 		return nil, nil, fault.New(fault.NotFound, "this server has no single sign-on")
 	}
 	provider, err := oidc.NewProvider(ctx, s.OIDC.Issuer)
 	if err != nil {
 		slog.WarnContext(ctx, "OIDC discovery", "error", err)
-		return nil, nil, newFailure(http.StatusBadGateway, "the sign-on provider does not answer")
+		return nil, nil, route.NewFailure(http.StatusBadGateway, "the sign-on provider does not answer")
 	}
 	base := cmp.Or(s.PublicURL, &url.URL{Scheme: "http", Host: r.Host})
 	return provider, &oauth2.Config{
@@ -50,7 +51,7 @@ func (s *Server) oidcClient(ctx context.Context, r *http.Request) (*oidc.Provide
 	}, nil
 }
 
-func (s *Server) startOIDC(w http.ResponseWriter, r *http.Request) (string, error) {
+func (s *Service) startOIDC(w http.ResponseWriter, r *http.Request) (string, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), oidcTimeout)
 	defer cancel()
 	_, client, err := s.oidcClient(ctx, r)
@@ -62,7 +63,7 @@ func (s *Server) startOIDC(w http.ResponseWriter, r *http.Request) (string, erro
 	return client.AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)), nil
 }
 
-func (s *Server) finishOIDC(w http.ResponseWriter, r *http.Request) (string, error) {
+func (s *Service) finishOIDC(w http.ResponseWriter, r *http.Request) (string, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), oidcTimeout)
 	defer cancel()
 	provider, client, err := s.oidcClient(ctx, r)
@@ -99,7 +100,7 @@ func redeem(ctx context.Context, provider *oidc.Provider, client *oauth2.Config,
 // accountOf returns the account of an identity. A new identity is connected to
 // whoever is signed in, or else gets an account if the server is open. It is
 // never matched by name, which the provider may let people choose.
-func (s *Server) accountOf(ctx context.Context, identity *oidc.IDToken) (*store.User, error) {
+func (s *Service) accountOf(ctx context.Context, identity *oidc.IDToken) (*store.User, error) {
 	subject := identity.Issuer + " " + identity.Subject
 	user, err := s.Store.UserAt(ctx, subject)
 	if fault.KindOf(err) != fault.NotFound {
@@ -118,7 +119,7 @@ func (s *Server) accountOf(ctx context.Context, identity *oidc.IDToken) (*store.
 	return user, s.Store.ConnectUser(ctx, user.ID, subject)
 }
 
-func (s *Server) enrol(ctx context.Context, identity *oidc.IDToken) (*store.User, error) {
+func (s *Service) enrol(ctx context.Context, identity *oidc.IDToken) (*store.User, error) {
 	var claims struct {
 		Username string `json:"preferred_username"`
 		Email    string `json:"email"`
@@ -135,5 +136,5 @@ func (s *Server) enrol(ctx context.Context, identity *oidc.IDToken) (*store.User
 	if err != nil {
 		return nil, err
 	}
-	return user, s.welcome(ctx, user)
+	return user, s.Welcome(ctx, user)
 }

@@ -1,4 +1,4 @@
-package handlers
+package route
 
 import (
 	"crypto/rand"
@@ -28,9 +28,9 @@ func securityHeaders(next http.Handler) http.Handler {
 
 // checkHost refuses names that are not this server's, so that a foreign site
 // cannot reach it by pointing its own name at this address.
-func (s *Server) checkHost(next http.Handler) http.Handler {
+func (rt *Router) checkHost(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !s.answersTo(r) {
+		if !rt.answersTo(r) {
 			http.Error(w, "This server does not answer to that host name. To give it one, start it with --url.", http.StatusForbidden)
 			return
 		}
@@ -38,9 +38,9 @@ func (s *Server) checkHost(next http.Handler) http.Handler {
 	})
 }
 
-func (s *Server) answersTo(r *http.Request) bool {
+func (rt *Router) answersTo(r *http.Request) bool {
 	host := (&url.URL{Host: r.Host}).Hostname()
-	if IsLoopback(host) || s.PublicURL != nil && strings.EqualFold(host, s.PublicURL.Hostname()) {
+	if IsLoopback(host) || rt.PublicURL != nil && strings.EqualFold(host, rt.PublicURL.Hostname()) {
 		return true
 	}
 	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
@@ -53,10 +53,10 @@ func IsLoopback(host string) bool {
 }
 
 // checkOrigin refuses writes that another site's page has caused.
-func (s *Server) checkOrigin(next http.Handler) http.Handler {
+func checkOrigin(next http.Handler) http.Handler {
 	protection := http.NewCrossOriginProtection()
 	protection.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		writeError(w, r, fault.New(fault.Forbidden, "a page of another site cannot make changes here"))
+		WriteError(w, r, fault.New(fault.Forbidden, "a page of another site cannot make changes here"))
 	}))
 	return protection.Handler(next)
 }

@@ -1,4 +1,4 @@
-package handlers
+package route
 
 import (
 	"log/slog"
@@ -25,7 +25,7 @@ func logRequests(next http.Handler) http.Handler {
 				if answer.Status() != 0 {
 					panic(http.ErrAbortHandler) // so that the client does not take half an answer for the whole
 				}
-				writeError(answer, r, newFailure(http.StatusInternalServerError, unexplained))
+				WriteError(answer, r, NewFailure(http.StatusInternalServerError, unexplained))
 			}
 			slog.DebugContext(ctx, "request", request, "status", answer.Status(), "bytes", answer.BytesWritten(), "seconds", time.Since(began).Seconds())
 		}()

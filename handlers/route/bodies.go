@@ -1,4 +1,4 @@
-package handlers
+package route
 
 import (
 	"bytes"
@@ -17,6 +17,7 @@ import (
 // The limits of a request whose body is JSON.
 const (
 	maxJSONBody   = 64_000_000 // bytes
+	maxOpenBody   = 16 << 10   // bytes, from someone who has not signed in
 	maxJSONTokens = 4_000_000  // keys, values and brackets, each of which takes memory
 	bodyTimeout   = 10 * time.Minute
 )
@@ -25,11 +26,11 @@ const (
 const smallJSONBody = 1_000_000
 
 // queueLargeBodies has large JSON requests take turns, since decoding one takes many times its size.
-func (s *Server) queueLargeBodies(c huma.Context, next func(huma.Context)) {
+func (rt *Router) queueLargeBodies(c huma.Context, next func(huma.Context)) {
 	if r, w := humachi.Unwrap(c); r.ContentLength < 0 || r.ContentLength > smallJSONBody {
-		leave, err := s.bodies.Wait(c.Context(), web.ViewerOf(c.Context()).ID)
+		leave, err := rt.bodies.Wait(c.Context(), web.ViewerOf(c.Context()).ID)
 		if err != nil {
-			writeError(w, r, err)
+			WriteError(w, r, err)
 			return
 		}
 		defer leave()

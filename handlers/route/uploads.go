@@ -1,4 +1,4 @@
-package handlers
+package route
 
 import (
 	"context"
@@ -18,13 +18,6 @@ import (
 	"schedlab/turns"
 )
 
-// The limits of an upload.
-const (
-	maxUploadBody = 2_000_000_000
-	maxBundle     = 500_000_000
-	maxStall      = time.Minute // for which it may send nothing
-)
-
 // The bytes of memory that it takes to read one byte of a file: usually, and at
 // worst, when it is compressed as far as the readers allow.
 const (
@@ -35,46 +28,46 @@ const (
 // believedPacking is the most that gzip shrinks a real workload.
 const believedPacking = 30
 
-// Upload is the part of a request whose body is a file.
-type Upload struct {
+// Uploaded is the part of a request whose body is a file.
+type Uploaded struct {
 	r *http.Request
 	w http.ResponseWriter
 
 	// These are set once the whole file has arrived.
-	body  *io.SectionReader
-	claim *turns.Claim // of the memory for reading it
+	Content *io.SectionReader
+	Claim   *turns.Claim // of the memory for reading it
 }
 
 // Resolve takes the request and its answer. Huma calls it.
-func (u *Upload) Resolve(c huma.Context) []error {
+func (u *Uploaded) Resolve(c huma.Context) []error {
 	u.r, u.w = humachi.Unwrap(c)
 	return nil
 }
 
-func (u *Upload) upload() *Upload { return u }
+func (u *Uploaded) uploaded() *Uploaded { return u }
 
-// withUpload is a request that embeds Upload.
+// withUpload is a request that embeds Uploaded.
 type withUpload[In any] interface {
 	*In
-	upload() *Upload
+	uploaded() *Uploaded
 }
 
-// upload adds an operation whose body is a file of at most limit bytes. The file
+// Upload adds an operation whose body is a file of at most limit bytes. The file
 // first goes to the disk, so that a slow sender holds no memory.
-func upload[In, Out any, P withUpload[In]](s *Server, route, summary string, limit int64, handle func(context.Context, store.Viewer, P) (*Out, error)) {
+func Upload[In, Out any, P withUpload[In]](rt *Router, route, summary string, limit int64, handle func(context.Context, store.Viewer, P) (*Out, error)) {
 	op := guardedOperation(route, summary)
 	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{
 		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
 	}}
-	register(s, op, replying(func(ctx context.Context, v store.Viewer, in *In) (*Out, error) {
-		u := P(in).upload()
+	Register(rt, op, replying(func(ctx context.Context, v store.Viewer, in *In) (*Out, error) {
+		u := P(in).uploaded()
 		if u.r.ContentLength > limit {
 			return nil, &http.MaxBytesError{Limit: limit}
 		}
-		if err := s.Memory.Check(u.r.ContentLength * usualSwelling); err != nil {
+		if err := rt.Memory.Check(u.r.ContentLength * usualSwelling); err != nil {
 			return nil, err
 		}
-		leave, err := s.readings.Wait(ctx, v.ID)
+		leave, err := rt.Uploads.Wait(ctx, v.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -87,11 +80,11 @@ func upload[In, Out any, P withUpload[In]](s *Server, route, summary string, lim
 		if err := u.receive(spool, limit); err != nil {
 			return nil, err
 		}
-		usual, worst := unpackedSize(u.body)*usualSwelling, u.body.Size()*worstSwelling
-		if u.claim, err = s.Memory.Claim(ctx, max(usual, min(worst, s.Memory.OverHalf()))); err != nil {
+		usual, worst := unpackedSize(u.Content)*usualSwelling, u.Content.Size()*worstSwelling
+		if u.Claim, err = rt.Memory.Claim(ctx, max(usual, min(worst, rt.Memory.OverHalf()))); err != nil {
 			return nil, err
 		}
-		defer u.claim.Release()
+		defer u.Claim.Release()
 		return handle(ctx, v, in)
 	}))
 }
@@ -119,14 +112,14 @@ func unnamedFile() (*os.File, error) {
 }
 
 func cannotSpool(cause error) error {
-	return newFailure(http.StatusServiceUnavailable,
+	return NewFailure(http.StatusServiceUnavailable,
 		"the server cannot keep the upload in its temporary folder ("+errors.Unwrap(cause).Error()+"), so nothing was stored; tell its administrator")
 }
 
 // receive copies the request's body to a file, from which it is then read.
-func (u *Upload) receive(spool *os.File, limit int64) error {
+func (u *Uploaded) receive(spool *os.File, limit int64) error {
 	control := http.NewResponseController(u.w)
-	size, err := io.Copy(spool, impatient{http.MaxBytesReader(u.w, u.r.Body, limit), control})
+	size, err := io.Copy(spool, impatientReader{http.MaxBytesReader(u.w, u.r.Body, limit), control})
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return err
 	}
@@ -136,19 +129,7 @@ func (u *Upload) receive(spool *os.File, limit int64) error {
 	if err != nil {
 		return fault.New(fault.Input, "the upload broke off, so nothing was stored: send it again")
 	}
-	u.body = io.NewSectionReader(spool, 0, size)
+	u.Content = io.NewSectionReader(spool, 0, size)
 	return control.SetReadDeadline(time.Time{})
 }
 
-// impatient is a request's body that fails if its sender stalls.
-type impatient struct {
-	body    io.Reader
-	control *http.ResponseController
-}
-
-func (i impatient) Read(p []byte) (int, error) {
-	if err := i.control.SetReadDeadline(time.Now().Add(maxStall)); err != nil {
-		return 0, err
-	}
-	return i.body.Read(p)
-}

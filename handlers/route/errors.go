@@ -1,4 +1,4 @@
-package handlers
+package route
 
 import (
 	"context"
@@ -48,9 +48,9 @@ func statusOf(kind fault.Kind) int {
 	}
 }
 
-// failureOf words any error for the client. One that is not meant for a person
+// FailureOf words any error for the client. One that is not meant for a person
 // is logged and not shown.
-func failureOf(ctx context.Context, err error) *Failure {
+func FailureOf(ctx context.Context, err error) *Failure {
 	if f, ok := errors.AsType[*Failure](err); ok {
 		return f
 	}
@@ -64,21 +64,22 @@ func failureOf(ctx context.Context, err error) *Failure {
 		slog.ErrorContext(ctx, "request failed", "error", err)
 	}
 	if outage := store.Outage(err); outage != "" {
-		return newFailure(http.StatusServiceUnavailable, outage)
+		return NewFailure(http.StatusServiceUnavailable, outage)
 	}
-	return newFailure(http.StatusInternalServerError, unexplained)
+	return NewFailure(http.StatusInternalServerError, unexplained)
 }
 
 const unexplained = "the server could not do this; its log says why"
 
-func newFailure(status int, message string) *Failure {
+// NewFailure returns an error that has a status of its own.
+func NewFailure(status int, message string) *Failure {
 	return &Failure{status, message, []fault.Problem{{Message: message}}}
 }
 
 // requestFailure gives huma's own complaints about a request the same shape.
 func requestFailure(status int, message string, causes ...error) huma.StatusError {
 	if status == http.StatusRequestEntityTooLarge && strings.Contains(message, strconv.Itoa(maxJSONBody)) {
-		return newFailure(status, fmt.Sprintf("the request is larger than the limit of %d MB; upload large inputs as files", maxJSONBody/1_000_000))
+		return NewFailure(status, fmt.Sprintf("the request is larger than the limit of %d MB; upload large inputs as files", maxJSONBody/1_000_000))
 	}
 	var e fault.Error
 	const mostProblems = 100
@@ -89,16 +90,16 @@ func requestFailure(status int, message string, causes ...error) huma.StatusErro
 		}
 	}
 	if len(e.Problems) == 0 {
-		return newFailure(status, message)
+		return NewFailure(status, message)
 	}
 	return &Failure{status, e.Error(), e.Problems}
 }
 
-// writeError answers with JSON under /api, and with a page elsewhere.
-func writeError(w http.ResponseWriter, r *http.Request, err error) {
-	failure := failureOf(r.Context(), err)
+// WriteError answers with JSON under /api, and with a page elsewhere.
+func WriteError(w http.ResponseWriter, r *http.Request, err error) {
+	failure := FailureOf(r.Context(), err)
 	if !strings.HasPrefix(r.URL.Path, "/api/") {
-		render(w, r, failure.Status, web.ErrorPage(failure.Status, failure.Message))
+		Render(w, r, failure.Status, web.ErrorPage(failure.Status, failure.Message))
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -108,8 +109,8 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 	}
 }
 
-// at places the problems of a fault that have no place at a field of the request.
-func at(key string, err error) error {
+// At places the problems of a fault that have no place at a field of the request.
+func At(key string, err error) error {
 	e, ok := errors.AsType[*fault.Error](err)
 	if !ok {
 		return err
