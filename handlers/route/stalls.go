@@ -3,6 +3,7 @@ package route
 import (
 	"io"
 	"net/http"
+	"slices"
 	"time"
 )
 

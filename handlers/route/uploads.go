@@ -132,4 +132,3 @@ func (u *Uploaded) receive(spool *os.File, limit int64) error {
 	u.Content = io.NewSectionReader(spool, 0, size)
 	return control.SetReadDeadline(time.Time{})
 }
-
