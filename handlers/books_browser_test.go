@@ -137,3 +137,17 @@ func TestSearchingASheetFindsUnsavedRowsAndLeadsToThem(t *testing.T) {
 		t.Errorf("stored %+v and %+v", a.Tasks.Row(2), a.Tasks.Row(2221))
 	}
 }
+
+func TestASheetByKeyboardAlone(t *testing.T) {
+	b := newSite(t).user("owner").browser(t)
+	b.Go("/testbeds/new")
+	b.Wait(cell(1, "name"))
+	browsertest.Eval[bool](b, `!document.querySelector("#columns-menu summary").focus()`)
+	b.Type(kb.Tab)
+	b.Paste("first\tspace\n")
+	b.WaitText(cell(1, "policy"), "space")
+	b.Type(kb.ArrowDown + "second" + kb.Enter)
+	b.WaitText(cell(2, "name"), "second")
+	b.Type(kb.Escape)
+	b.Until(`document.activeElement.id === "insert-row"`)
+}

@@ -21,7 +21,7 @@ type visit struct {
 	c *client
 }
 
-// visits makes a journey at each size, on a new server. Run it with -benchtime 1x.
+// visits makes a journey at each size, on a new server.
 func visits(b *testing.B, journey func(v visit, size int), sizes ...int) {
 	for _, size := range sizes {
 		b.Run(strconv.Itoa(size), func(b *testing.B) {
@@ -60,7 +60,7 @@ func (v visit) download(name, path string) {
 	v.b.ReportMetric(float64(time.Since(began).Milliseconds()), "ms-"+name)
 }
 
-// editSheet uploads a file, and does all that its editor offers with one numeric column.
+// editSheet uploads a file of more than one page, and does all that its editor offers with one numeric column.
 func (v visit) editSheet(name, text, column string) {
 	file := filepath.Join(v.b.TempDir(), name)
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {

@@ -541,7 +541,7 @@ func runInputs(v *RunView) templ.Component {
 		}
 		for _, s := range Settings(&v.Record.Settings) {
 			if s.Value != "" {
-				templ_7745c5c3_Err = fact(units.Capitalised(s.Group)+": "+s.Label, s.Value).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fact(units.Capitalised(s.Group)+": "+s.Label, s.Value+" "+s.Unit).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -37,6 +37,7 @@ const paster = new TablePaster(route, append);
 const grid = new Grid(find("#grid", HTMLElement), {
   changed: changeRows,
   selected: explain,
+  left: () => find("#insert-row", HTMLElement).focus(),
   pasting: (text) => paster.take(text, sheets.sheet(page.sheet).columns, page.sheet === mainSheet),
 });
 const search = new SheetSearch({
@@ -278,10 +279,11 @@ on(find("#delete-rows", HTMLElement), "click", () => {
   const { from, to } = grid.selection;
   return changeRows(page.rows.toSpliced(from, to - from));
 });
-on(find("#columns", HTMLElement), "change", ({ target }) => {
+on(find("#columns", HTMLElement), "change", async ({ target }) => {
   const box = /** @type {HTMLInputElement} */ (target);
   extraColumns[box.checked ? "add" : "delete"](`${page.sheet}/${box.value}`);
-  return draw();
+  await draw();
+  find(`#columns [value="${box.value}"]`, HTMLElement).focus(); // The list has been made anew.
 });
 find("#grid", HTMLElement).addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
   if (key === "z" && (ctrlKey || metaKey) && !(target instanceof HTMLInputElement)) undo();

@@ -30,6 +30,7 @@ export class Gallery {
     this.open = open;
     host.classList.add("figures");
     document.addEventListener("themechange", () => this.#cards.forEach((card) => card.draw()));
+    addEventListener("beforeprint", () => this.#cards.forEach((card) => card.draw(true)));
   }
 
   /** @param {Figure[]} figures */
@@ -55,7 +56,7 @@ function part(tag, className, ...children) {
   return made;
 }
 
-/** One figure with its title, caption and buttons. It is drawn only while it is near the screen. */
+/** One figure with its title, caption and buttons. It is drawn only while it is near the screen, or to be printed. */
 class Card {
   #title = part("h2", "");
   #plot = part("div", "figure-plot");
@@ -97,8 +98,9 @@ class Card {
     this.draw();
   }
 
-  draw() {
-    this.#stale = !this.#near;
+  /** @param {boolean} [wanted] whether it must be drawn now */
+  draw(wanted = this.#near) {
+    this.#stale = !wanted;
     if (this.#stale) return;
     const css = getComputedStyle(this.element);
     if (!this.#chart) {

@@ -1,7 +1,7 @@
 // A table of text that is edited like a spreadsheet.
 
 import { Tabulator } from "../lib/tabulator.js";
-import { el, toast } from "./dom.js";
+import { el, find, toast } from "./dom.js";
 
 /** @import { CellComponent, ColumnDefinition, Options } from "tabulator-tables" */
 /** @import { Column, Row } from "./sheets.js" */
@@ -12,6 +12,7 @@ import { el, toast } from "./dom.js";
  * @typedef {object} Listener
  * @property {(rows: Row[]) => void} changed The user has changed the rows, which are a new list.
  * @property {(cell: Cell) => void} selected
+ * @property {() => void} left The user has pressed Esc, and the focus should go elsewhere.
  * @property {(text: string) => boolean} pasting Returns true to take a paste over.
  */
 
@@ -62,6 +63,8 @@ export class Grid {
     };
     this.#table = new Tabulator(element, /** @type {Options} */ (options));
     this.#built = new Promise((resolve) => this.#table.on("tableBuilt", () => resolve(undefined)));
+    // Tab would stop at the header for good, since within the table it only moves between cells.
+    this.#table.on("tableBuilt", () => (find(".tabulator-header", HTMLElement, element).tabIndex = -1));
     this.#table.on("cellEdited", (cell) => this.#edited(cell));
     this.#table.on("rangeChanged", () => this.#announce());
     this.#table.on("rangeAdded", () => this.#announce());
@@ -180,7 +183,7 @@ export class Grid {
     if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey) return;
     const { from, to, keys } = this.selection;
     if (event.key === "Escape") {
-      this.#table.element.parentElement?.querySelector("button")?.focus(); // Tab only moves between cells.
+      this.#listener.left();
     } else if (event.key === "Delete" || event.key === "Backspace") {
       const blanks = this.rows.slice(from, to).map(() => keys.map(() => ""));
       this.#listener.changed(written(this.rows, from, keys, blanks));
