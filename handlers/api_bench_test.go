@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"testing"
 
-	"schedlab/store"
+	"schedlab/store/storetest"
 )
 
 // timeRoute times a request that must succeed.
@@ -71,19 +71,30 @@ func BenchmarkListRoutes(b *testing.B) {
 			site := newSite(b)
 			c := site.user("owner")
 			first := uploaded(c, "tasks.csv", taskTable(1))[0]
-			_, err := site.Store.Pool().Exec(b.Context(), fmt.Sprintf(`
-				UPDATE users SET quota_items = 1e9;
-				INSERT INTO items (id, owner, kind, name) SELECT n, %d, '%s', 'item ' || n FROM generate_series(1, %d) n;
-				INSERT INTO versions SELECT id, 1, (SELECT content FROM versions), '' FROM items WHERE id <> '%s';
-				ANALYZE`, c.ID, store.Application, items, first.ID))
-			if err != nil {
-				b.Fatal(err)
-			}
+			storetest.AddItems(b, site.Store, c.Viewer, items)
 			timeRoute(b, c, "first-page", "GET", "/api/items", nil)
 			timeRoute(b, c, "last-page", "GET", fmt.Sprint("/api/items?offset=", items-100), nil)
 			timeRoute(b, c, "search", "GET", "/api/items?q=999", nil)
 			timeRoute(b, c, "account", "GET", "/api/account", nil)
 			timeRoute(b, c, "copy", "POST", "/api/items/"+first.ID+"/copy", nil)
+		})
+	}
+}
+
+// BenchmarkExperimentRoutes times the routes whose work grows with an experiment's runs.
+func BenchmarkExperimentRoutes(b *testing.B) {
+	for _, runs := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(runs), func(b *testing.B) {
+			c := newSite(b).user("owner")
+			path := startExperiment(c, paperSized(c, "time-opt", 10, runs/20))
+			await(c, path)
+			for _, part := range []string{"analysis", "runs", "table"} {
+				timeRoute(b, c, part, "GET", path+"/"+part, nil)
+			}
+			for _, format := range []string{"csv", "json", "report", "bundle"} {
+				timeRoute(b, c, "export-"+format, "GET", path+"/download?format="+format, nil)
+			}
+			timeRoute(b, c, "import", "POST", "/api/experiments/import", c.send("GET", path+"/download?format=bundle", nil).body)
 		})
 	}
 }

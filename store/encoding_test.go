@@ -39,3 +39,31 @@ func TestAnApplicationWeighsItsTasksHoweverWellItPacks(t *testing.T) {
 		t.Errorf("it weighs %d (%v)", weight, err)
 	}
 }
+
+// lostByGob lists the parts of a type that gob would drop without a word: an
+// unexported field, and a pointer to a zero.
+func lostByGob(t reflect.Type, path string) (lost []string) {
+	switch t.Kind() {
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !field.IsExported() {
+				lost = append(lost, path+"."+field.Name)
+				continue
+			}
+			lost = append(lost, lostByGob(field.Type, path+"."+field.Name)...)
+		}
+	case reflect.Pointer, reflect.Func, reflect.Chan:
+		lost = append(lost, path)
+	case reflect.Slice, reflect.Array, reflect.Map:
+		lost = lostByGob(t.Elem(), path)
+	}
+	return lost
+}
+
+func TestNothingThatIsStoredHasAPartThatWouldBeLost(t *testing.T) {
+	for _, stored := range []reflect.Type{reflect.TypeFor[store.RunRecord](), reflect.TypeFor[result.Result]()} {
+		if lost := lostByGob(stored, stored.Name()); len(lost) > 0 {
+			t.Errorf("storing would lose %v", lost)
+		}
+	}
+}

@@ -75,6 +75,20 @@ func Viewer(t testing.TB, s *store.Store, name string) store.Viewer {
 	return store.Viewer{User: *user}
 }
 
+// AddItems quickly gives a user many applications, past any quota. They all hold
+// some content that is in the store already.
+func AddItems(t testing.TB, s *store.Store, v store.Viewer, count int) {
+	t.Helper()
+	_, err := s.Pool().Exec(t.Context(), fmt.Sprintf(`
+		UPDATE users SET quota_items = quota_items + %[3]d;
+		WITH added AS (INSERT INTO items (id, owner, kind, name) SELECT n, %[1]d, '%[2]s', 'item ' || n FROM generate_series(1, %[3]d) n RETURNING id)
+		INSERT INTO versions SELECT id, 1, (SELECT min(hash) FROM contents), '' FROM added;
+		ANALYZE`, v.ID, store.Application, count))
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // startServer migrates template1, of which every new database is a copy.
 func startServer() (err error) {
 	ctx := context.Background()
