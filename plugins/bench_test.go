@@ -44,9 +44,12 @@ func timeRuns(b *testing.B, s *scenario.Resolved, name string) {
 // The targets: compiled within 1.3 times stock, and mct interpreted within 5 times.
 func BenchmarkMillionTasks(b *testing.B) {
 	for _, resources := range []int{10, 100} {
-		for _, name := range []string{"round-robin", "mct"} {
-			b.Run(fmt.Sprint("bag/", resources), func(b *testing.B) { timeRuns(b, grid(b, 1e6, resources, 0), name) })
-			b.Run(fmt.Sprint("stream/", resources), func(b *testing.B) { timeRuns(b, grid(b, 1e6, resources, 15/float64(resources)), name) })
+		for workload, gap := range map[string]float64{"bag": 0, "stream": 15 / float64(resources)} {
+			b.Run(fmt.Sprint(workload, "/", resources), func(b *testing.B) {
+				s := grid(b, 1e6, resources, gap)
+				timeRuns(b, s, "round-robin")
+				timeRuns(b, s, "mct")
+			})
 		}
 	}
 }

@@ -61,6 +61,8 @@ func TestWithoutAToolchain(t *testing.T) {
 	}
 	_, err := run(t, auto, probe("func observe(*broker.Grid) { recover() }"))
 	wantFault(t, err, fault.Input, "mine.go:3:", "recover")
+	_, err = run(t, auto, probe("func observe(g *broker.Grid) { observe(g) }"))
+	wantFault(t, err, fault.Algorithm, "stack overflow", "It was interpreted", `"go": executable file not found`)
 	_, err = run(t, newRunner(t, plugins.Compile), text)
 	wantFault(t, err, fault.Input, "toolchain", "--mode interpret")
 }

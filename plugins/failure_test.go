@@ -98,6 +98,16 @@ func TestModesWordPanicsAlike(t *testing.T) {
 	}
 }
 
+// fmt prints <nil> if the String method of a nil pointer panics.
+func TestAPanicThatPrintingRecoversFromLeavesNoTrace(t *testing.T) {
+	text := probe("type own struct{ name string }\nfunc (o *own) String() string { return o.name }\n" +
+		"func observe(*broker.Grid) {\nprintln((*own)(nil))\npanic(1)\n}")
+	inBothModes(t, func(t *testing.T, r *plugins.Runner) {
+		outcome, err := run(t, r, text)
+		sameLines(t, fmt.Sprint(outcome.Log, err), "<nil>\nmine.go:7: at time 0: panic: 1\nmine.go:15: called from here")
+	})
+}
+
 func TestPanicsBeforeTheRun(t *testing.T) {
 	text := probe("var empty []int\nvar first = empty[0]\nfunc observe(*broker.Grid) {}")
 	inBothModes(t, func(t *testing.T, r *plugins.Runner) {

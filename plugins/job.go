@@ -104,7 +104,7 @@ func (r *Runner) race(ctx context.Context, j job) (answer, error) {
 	interpreting, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	impatience := time.AfterFunc(patience-time.Duration(j.interpreted.Load()), func() {
-		if Toolchain() && r.startBuild(j.program).wait(interpreting) == nil {
+		if r.startBuild(j.program).wait(interpreting) == nil {
 			stop(errBuilt)
 		}
 	})
@@ -115,7 +115,7 @@ func (r *Runner) race(ctx context.Context, j job) (answer, error) {
 	// An endless loop must not take its limit twice, nor a slow build leave the job no time.
 	j.request.Time, j.least = max(j.limits.Time-a.elapsed, j.least), j.limits.Time/10
 	isReady := errors.Is(err, errBuilt)
-	if over, ok := errors.AsType[overrun](err); ok && over.limit != child.Log && Toolchain() {
+	if over, ok := errors.AsType[overrun](err); ok && over.limit != child.Log {
 		a.excuse = r.awaitBuild(ctx, j)
 		isReady = a.excuse == ""
 	}

@@ -95,6 +95,10 @@ func TestMapsGoByAscendingKey(t *testing.T) {
 	if got := slices.Collect(guest.Keys(m)); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
+	byTask := map[*broker.Task]bool{tasks[0]: true, tasks[1]: true, tasks[2]: true, tasks[3]: true}
+	if got := slices.Collect(guest.Keys(byTask)); !slices.Equal(got, tasks) {
+		t.Errorf("got %v", got)
+	}
 }
 
 func TestKeysWithoutOrderPanic(t *testing.T) {
@@ -108,4 +112,26 @@ func TestKeysWithoutOrderPanic(t *testing.T) {
 			guest.Sort(keys)
 		}()
 	}
+}
+
+// BenchmarkRangeOverMap is one loop over 100 entries, for the usual kinds of key.
+func BenchmarkRangeOverMap(b *testing.B) {
+	type pair struct{ a, b int }
+	timeRange(b, "int", func(i int) int { return i })
+	timeRange(b, "own", func(i int) level { return level(i) })
+	timeRange(b, "string", func(i int) string { return fmt.Sprint("R", i) })
+	timeRange(b, "resource", func(i int) *broker.Resource { return &broker.Resource{Index: i} })
+	timeRange(b, "struct", func(i int) pair { return pair{i % 7, i} })
+}
+
+func timeRange[K comparable](b *testing.B, name string, key func(int) K) {
+	m := map[K]int{}
+	for i := range 100 {
+		m[key(i)] = i
+	}
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			guest.All(m)(func(K, int) bool { return true })
+		}
+	})
 }

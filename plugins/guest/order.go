@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"sort"
+
+	"schedlab/broker"
 )
 
 // BrokerPath is the import path of the package whose views have a Position.
@@ -19,14 +21,37 @@ const noOrder = "the keys of this map have no order, so ranging over it would di
 // Sort puts a slice of distinct map keys in ascending order. It panics if they
 // have none.
 func Sort(keys any) {
-	switch keys := keys.(type) {
+	switch keys := keys.(type) { // the usual ones are quicker without reflection
 	case []int:
 		slices.Sort(keys)
-		return
 	case []string:
 		slices.Sort(keys)
-		return
+	case []*broker.Task:
+		sortViews(keys, func(t *broker.Task) int { return t.Index })
+	case []*broker.Resource:
+		sortViews(keys, func(r *broker.Resource) int { return r.Index })
+	default:
+		sortByReflection(keys)
 	}
+}
+
+func sortViews[T any](views []*T, position func(*T) int) {
+	slices.SortFunc(views, func(a, b *T) int {
+		switch {
+		case a == b:
+			return 0
+		case a == nil:
+			return -1
+		case b == nil:
+			return 1
+		case position(a) == position(b): // any sort compares those that end up side by side
+			panic(noOrder)
+		}
+		return cmp.Compare(position(a), position(b))
+	})
+}
+
+func sortByReflection(keys any) {
 	list := reflect.ValueOf(keys)
 	compare := orderOf(list.Type().Elem())
 	if compare == nil {

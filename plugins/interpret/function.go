@@ -101,7 +101,7 @@ func (f *function) leave() {
 		f.set(list, f.zero(list.typ)) // a resident keeps its frame
 	}
 	if f.traced {
-		f.emit("Depth--\nLine = Callers[Depth]")
+		f.emit(popCall)
 	}
 }
 
@@ -118,24 +118,6 @@ func (f *function) finish() string {
 	// A frame's variables exist from its start, so their declarations are skipped.
 	return fmt.Sprintf("(%s) (%s) {\ngoto start\n%sstart: {}\n%s}",
 		f.parameters(f.params), strings.Join(resultTypes, ", "), f.locals, f.statements)
-}
-
-// enter adds the function to the call stack that a panic reports.
-func (f *function) enter() {
-	f.traced = true
-	tooDeep := f.once(key{text: "too deep"}, signature(nil), func() value {
-		return f.global(signature(nil), reflect.ValueOf(f.tooDeep))
-	})
-	f.emit("if Depth == %s { %s() }", f.integer(MaxDepth), tooDeep)
-	f.emit("Callers[Depth] = Line\nDepth++")
-}
-
-// mark records the line that a panic from here on would name.
-func (f *function) mark(at token.Pos) {
-	if line := f.Fset.Position(at).Line; f.inUsersFile(at) && line != f.line {
-		f.line = line
-		f.emit("Line = %s", f.integer(line))
-	}
 }
 
 // body lowers a function as the user or the library declared it.

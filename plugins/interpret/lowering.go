@@ -23,6 +23,7 @@ type lowering struct {
 	*source.Unit
 	tooDeep func()
 	guarded bool
+	calls   callStack
 
 	at       token.Pos // in the user's file: what is being lowered, or what called for it
 	problems []fault.Problem

@@ -19,7 +19,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/traefik/yaegi/interp"
@@ -27,13 +26,6 @@ import (
 	"schedlab/broker"
 	"schedlab/fault"
 	"schedlab/plugins/source"
-)
-
-// MaxDepth is how deep interpreted calls may nest, and MaxStack the bytes of stack
-// that they may take. That is too little only for calls through interfaces.
-const (
-	MaxDepth = 100_000
-	MaxStack = 512 << 20
 )
 
 // cannotLoad refuses a file on which the lowering or yaegi itself has failed.
@@ -45,9 +37,9 @@ type Program struct {
 	Reset func()
 	// New is the file's own.
 	New broker.Factory
-
-	line, depth *int  // where the program is
-	callers     []int // the line that it was at as each open call began
+	// Stack returns the lines of the open calls, innermost first, and forgets them.
+	// After a panic, they are the calls that it interrupted.
+	Stack func() []int
 }
 
 // Load lowers a file and loads it, or says what in it cannot be interpreted. It
@@ -63,22 +55,11 @@ func Load(unit *source.Unit, guarded bool, tooDeep func()) (*Program, []fault.Pr
 	if err != nil {
 		return nil, []fault.Problem{unit.Problem(unit.File.Package, cannotLoad, err)}
 	}
-	p := &Program{callers: make([]int, MaxDepth)}
-	p.line, _ = reflect.TypeAssert[*int](symbols["Line"].Addr())
-	p.depth, _ = reflect.TypeAssert[*int](symbols["Depth"].Addr())
-	symbols["Callers"].Set(reflect.ValueOf(p.callers))
+	l.calls.attach(symbols)
+	p := &Program{Stack: l.calls.unwind}
 	p.New, _ = reflect.TypeAssert[broker.Factory](symbols[factory.code])
 	p.Reset, _ = reflect.TypeAssert[func()](symbols[reset.code])
 	return p, nil
-}
-
-// Stack returns the lines of the open calls, innermost first, and forgets them.
-// After a panic, they are the calls that it interrupted.
-func (p *Program) Stack() []int {
-	lines := append(slices.Clone(p.callers[:*p.depth]), *p.line)[1:]
-	slices.Reverse(lines)
-	*p.depth = 0
-	return lines
 }
 
 // evaluate hands the lowered text to yaegi and sets its global variables.
@@ -116,7 +97,7 @@ func (l *lowering) evaluate() (symbols map[string]reflect.Value, err error) {
 
 func (l *lowering) text() string {
 	var text strings.Builder
-	text.WriteString("package main\nimport \"h\"\nvar Line int\nvar Depth int\nvar Callers []int\n")
+	text.WriteString("package main\nimport \"h\"\n" + stackVariables)
 	for _, g := range l.globals {
 		fmt.Fprintf(&text, "var %s %s\n", g.name, g.typeName)
 	}

@@ -12,6 +12,7 @@ type shape struct {
 	typ     types.Type
 	name    string
 	layout  reflect.Type
+	calls   *callStack
 	parts   []guest.Shape // as the function parts lists them
 	methods map[string]*global
 	missing map[*types.Interface]string // what missingMethod has answered
@@ -22,7 +23,7 @@ func (l *lowering) shapeOf(t types.Type) *shape {
 	if known, ok := l.shapes.At(t).(*shape); ok {
 		return known
 	}
-	s := &shape{typ: t, layout: l.layout(t), methods: map[string]*global{}, missing: map[*types.Interface]string{}}
+	s := &shape{typ: t, layout: l.layout(t), calls: &l.calls, methods: map[string]*global{}, missing: map[*types.Interface]string{}}
 	l.shapes.Set(t, s)
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		owner := named.Obj().Pkg().Name()
@@ -102,5 +103,10 @@ func (s *shape) Text(v reflect.Value, name string) func() string {
 	if !types.Identical(object.Type(), signature(nil, stringType)) {
 		return nil
 	}
-	return func() string { return method.call(v)[0].String() }
+	return func() string {
+		if v.Kind() == reflect.Pointer && v.IsNil() { // as fmt does, package guest recovers if this panics
+			defer s.calls.restore(*s.calls.line, *s.calls.depth)
+		}
+		return method.call(v)[0].String()
+	}
 }
