@@ -2,9 +2,7 @@ package experiment
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -20,20 +18,9 @@ const MaxInputs = 1 << 30
 // Inputs are an experiment file and every file that it names, so that it can
 // run on any machine without touching a disk.
 type Inputs struct {
-	Name  string            `json:"name"` // of the experiment file, for messages
-	Text  []byte            `json:"text"` // JSON or YAML
-	Files map[string][]byte `json:"files,omitempty"`
-}
-
-// MarshalBinary encodes the inputs for storing.
-func (in *Inputs) MarshalBinary() ([]byte, error) { return json.Marshal(in) }
-
-// UnmarshalBinary reads what MarshalBinary wrote.
-func (in *Inputs) UnmarshalBinary(data []byte) error {
-	if err := json.Unmarshal(data, in); err != nil {
-		return fmt.Errorf("reading an experiment's inputs: %w", err)
-	}
-	return nil
+	Name  string // of the experiment file, for messages
+	Text  []byte // JSON or YAML
+	Files map[string][]byte
 }
 
 // Load reads the experiment file of that name, and the files that it names,

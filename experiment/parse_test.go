@@ -1,7 +1,6 @@
 package experiment_test
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -123,15 +122,6 @@ func TestLabelsTellAlgorithmsApart(t *testing.T) {
 	p := mustParse(t, drawn+"algorithms: [random, random, ./picky.go, {name: easy, label: mine}, time-opt, {name: time-opt, params: {patience: 5}}]")
 	if want := []string{"random", "random #2", "./picky.go", "mine", "time-opt", "time-opt(patience=5)"}; !slices.Equal(p.Algorithms, want) {
 		t.Errorf("got %q", p.Algorithms)
-	}
-}
-
-func TestInputsSurviveStoring(t *testing.T) {
-	in := mustParse(t, drawn+"algorithms: random").Inputs
-	var read experiment.Inputs
-	data, err := in.MarshalBinary()
-	if err != nil || read.UnmarshalBinary(data) != nil || !reflect.DeepEqual(in, read) {
-		t.Errorf("got %+v, %v", read, err)
 	}
 }
 
