@@ -41,16 +41,17 @@ func TestAnApplicationWeighsItsTasksHoweverWellItPacks(t *testing.T) {
 }
 
 // lostByGob lists the parts of a type that gob would drop without a word: an
-// unexported field, and a pointer to a zero.
+// unexported field, or a pointer, which may be to a zero.
 func lostByGob(t reflect.Type, path string) (lost []string) {
 	switch t.Kind() {
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if !field.IsExported() {
+			switch {
+			case field.IsExported():
+				lost = append(lost, lostByGob(field.Type, path+"."+field.Name)...)
+			case field.Name != "codes": // the index of a column of names, which is made again
 				lost = append(lost, path+"."+field.Name)
-				continue
 			}
-			lost = append(lost, lostByGob(field.Type, path+"."+field.Name)...)
 		}
 	case reflect.Pointer, reflect.Func, reflect.Chan:
 		lost = append(lost, path)
