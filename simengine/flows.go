@@ -8,7 +8,7 @@ import "math/bits"
 // is owned by the link that is its bottleneck, and all the flows that a link owns
 // have one rate too: its level. So each link keeps a single clock of the bits
 // that each such flow has received, and a change of level touches no flow.
-// maxmin.go computes the levels.
+// maxmin.go and filling.go compute the levels.
 type flows struct {
 	links  []link // a node's uplink, then its downlink
 	routes pool[route]
