@@ -156,3 +156,14 @@ func TestComparingOnStoredApplications(t *testing.T) {
 	b.WaitText("#tables", "mine v1")
 	b.Screenshot("experiment-stored")
 }
+
+func TestAnAlgorithmsWarningShowsOnItsExperiment(t *testing.T) {
+	c := newSite(t).user("owner")
+	api := startExperiment(c, ExperimentRequest{
+		Text:  strings.Replace(smallExperiment(2), "round-robin", "mine.go", 1),
+		Files: map[string]string{"mine.go": scheduling(`for _, t := range g.Waiting { g.Assign(t, g.Resources[0]) }; g.Row("warnings", "warning"); g.Row("warnings", "only one resource")`)},
+	})
+	b := c.browser(t)
+	b.Go(strings.TrimPrefix(api, "/api"))
+	b.WaitText("#warnings", "only one resource")
+}

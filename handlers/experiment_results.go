@@ -50,6 +50,7 @@ type ExperimentView struct {
 	Verdict  string              `json:"verdict"`
 	Failed   int                 `json:"failed"`
 	Failure  *experiment.Failure `json:"failure,omitempty" doc:"The first."`
+	Warnings []string            `json:"warnings" doc:"Of each algorithm, in the first run that has any."`
 	Figures  []charts.Figure     `json:"figures"`
 	Tables   []ShownTable        `json:"tables"`
 }
@@ -102,6 +103,10 @@ func (s *Server) buildView(ctx context.Context, e *jobs.Experiment, q experiment
 	if view.Failure, err = s.Store.FirstFailure(ctx, e.Item.ID); err != nil {
 		return nil, err
 	}
+	if results.Warnings, err = s.Store.Warnings(ctx, e.Item.ID); err != nil {
+		return nil, err
+	}
+	view.Warnings = report.Warnings(e.Plan.Plan, results)
 	view.Metrics, err = s.Store.Metrics(ctx, e.Item.ID)
 	return view, err
 }

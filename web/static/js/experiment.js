@@ -32,6 +32,7 @@ import { grouped } from "./words.js";
  * @property {string} verdict
  * @property {number} failed
  * @property {{run: number, message: string}} [failure]
+ * @property {string[] | null} warnings
  * @property {Figure[] | null} figures
  * @property {Table[] | null} tables
  */
@@ -85,6 +86,7 @@ async function show(view) {
   showProgress(view.progress);
   showQuestion(view);
   find(".verdict", HTMLElement).textContent = view.verdict;
+  Object.assign(find("#warnings", HTMLElement), { hidden: !view.warnings, textContent: view.warnings?.join("\n") ?? "" });
   const failures = find("#failures", HTMLElement);
   failures.hidden = !view.failure;
   find("span", HTMLElement, failures).textContent =
