@@ -37,12 +37,28 @@ def overload(n):
     return generated(n, arrivals={"load": 1.5}, cores={"choice": [1, 1, 2, 4, 8]}, estimate_factor={"uniform": [1, 3]})
 
 
+def labelled(n):
+    return generated(n, labels=[{"name": "gpu", "resources": 0.2, "tasks": 0.3}], memory=1e9)
+
+
+def failing(n):
+    return generated(n, {**CLUSTERS, "mtbf": 2000, "mttr": 100})
+
+
+def wide(n):
+    return generated(n, {**CLUSTERS, "resources": 500}, arrivals={"load": 0.9})
+
+
 def on_terms(n):
     return {**stream(n), "terms": {"tasks": {"deadline_factor": 20}, "users": {"budget_factor": 3}}}
 
 
 def workflow(n):
     return generated(n, workflow={"ccr": 0.5})
+
+
+def congested(n):
+    return generated(n, {**CLUSTERS, "resources": 100, "cores": 4}, workflow={"ccr": 1})
 
 
 def rented(n):
@@ -75,11 +91,15 @@ def windows(n):
 
 ALGORITHMS = [  # a workload, its usual size, and the algorithms that it suits
     (stream, 10_000, "pinned random round-robin time-opt olb met mct min-min energy-aware srpt ga"),
-    (bag, 5_000, "mct min-min max-min time-opt cost-time-opt srpt"),
-    (bag, 500, "sufferage local-search ga pso"),
+    (bag, 5_000, "mct min-min max-min sufferage time-opt cost-time-opt srpt conservative"),
+    (bag, 500, "local-search ga pso"),
     (admitted, 10_000, "priority"),
     (overload, 10_000, "fcfs easy mct srpt"),
     (overload, 300, "conservative"),
+    (labelled, 5_000, "easy conservative mct"),
+    (failing, 5_000, "mct easy heft priority"),
+    (wide, 5_000, "olb met mct min-min easy heft srpt"),
+    (congested, 5_000, "random heft"),
     (on_terms, 10_000, "time-opt cost-opt cost-time-opt edf"),
     (workflow, 2_000, "heft cpop peft min-min round-robin"),
     (rented, 2_000, "autoscaler ic-pcp"),

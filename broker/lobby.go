@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 )
 
 // Lobby holds tasks whose users send them again at a fixed period until a full
@@ -13,18 +12,22 @@ import (
 type Lobby struct {
 	g       *Grid
 	period  float64
-	cohorts []*cohort // by phase
-	alarm   float64   // the latest time for which it asked for a call
+	cohorts map[float64]*cohort // by phase
+	phases  *node               // of the cohorts, in order
+	tickets uint64
+	alarm   float64 // the latest time for which it asked for a call
 }
 
 // cohort is the tasks that are sent at the same instants, in order of Precedence.
 type cohort struct {
-	phase float64 // those instants, modulo the period
+	phase node // its key is those instants, modulo the period
 	tasks []*Task
 }
 
 // NewLobby returns an empty lobby, whose tasks are sent every period seconds.
-func NewLobby(g *Grid, period float64) *Lobby { return &Lobby{g: g, period: period} }
+func NewLobby(g *Grid, period float64) *Lobby {
+	return &Lobby{g: g, period: period, cohorts: map[float64]*cohort{}}
+}
 
 // Precedence orders tasks by falling priority, and then as they are listed.
 func Precedence(a, b *Task) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.Index-b.Index) }
@@ -33,11 +36,12 @@ func Precedence(a, b *Task) int { return cmp.Or(cmp.Compare(b.Priority, a.Priori
 func (l *Lobby) Add(t *Task) {
 	l.g.Hold(t)
 	phase := math.Mod(l.g.Now, l.period)
-	at, found := slices.BinarySearchFunc(l.cohorts, phase, func(c *cohort, phase float64) int { return cmp.Compare(c.phase, phase) })
-	if !found {
-		l.cohorts = slices.Insert(l.cohorts, at, &cohort{phase: phase})
+	c := l.cohorts[phase]
+	if c == nil {
+		l.tickets++
+		c = &cohort{phase: node{rank: rank{phase, l.tickets}}}
+		l.cohorts[phase], l.phases = c, l.phases.insert(&c.phase)
 	}
-	c := l.cohorts[at]
 	turn, _ := slices.BinarySearchFunc(c.tasks, t, Precedence)
 	c.tasks = slices.Insert(c.tasks, turn, t)
 }
@@ -46,14 +50,15 @@ func (l *Lobby) Add(t *Task) {
 func (l *Lobby) Take(n int) []*Task {
 	var tasks []*Task
 	for len(tasks) < n && len(l.cohorts) > 0 {
-		i, at := l.next(l.g.Now)
+		phase, at := l.next(l.g.Now)
 		if at > l.g.Now {
 			break
 		}
-		c := l.cohorts[i]
+		c := l.cohorts[phase]
 		taken := min(n-len(tasks), len(c.tasks))
 		if tasks, c.tasks = append(tasks, c.tasks[:taken]...), c.tasks[taken:]; len(c.tasks) == 0 {
-			l.cohorts = slices.Delete(l.cohorts, i, i+1)
+			delete(l.cohorts, phase)
+			l.phases = l.phases.remove(&c.phase)
 		}
 	}
 	return tasks
@@ -70,13 +75,13 @@ func (l *Lobby) Wake() {
 	}
 }
 
-// next returns the cohort that is sent first from a time on, and when.
-func (l *Lobby) next(from float64) (position int, at float64) {
+// next returns the phase of the cohort that is sent first from a time on, and when.
+func (l *Lobby) next(from float64) (phase, at float64) {
 	for _, offset := range [...]float64{-1, 0, 1} { // the division may round either way
 		begin := (math.Floor(from/l.period) + offset) * l.period
-		if i := sort.Search(len(l.cohorts), func(i int) bool { return begin+l.cohorts[i].phase >= from }); i < len(l.cohorts) {
-			return i, min(begin+l.cohorts[i].phase, from+l.period)
+		if n := l.phases.search(func(phase float64) bool { return begin+phase >= from }); n != nil {
+			return n.rank.key, min(begin+n.rank.key, from+l.period)
 		}
 	}
-	return 0, from // the period is lost in the rounding of the clock
+	return l.phases.first().rank.key, from // the period is lost in the rounding of the clock
 }

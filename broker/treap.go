@@ -2,7 +2,7 @@ package broker
 
 import "cmp"
 
-// node is a task in a treap: a search tree by rank, kept balanced by being a heap
+// node is an entry of a treap: a search tree by rank, kept balanced by being a heap
 // by a scrambled number. A nil *node is an empty tree.
 type node struct {
 	rank        rank
@@ -98,6 +98,18 @@ func (n *node) first() *node {
 		n = n.left
 	}
 	return n
+}
+
+// search returns the first node whose key is far enough, or nil. All keys after that must be so too.
+func (n *node) search(farEnough func(key float64) bool) (found *node) {
+	for n != nil {
+		if farEnough(n.rank.key) {
+			found, n = n, n.left
+		} else {
+			n = n.right
+		}
+	}
+	return found
 }
 
 // find returns the first node with no more than that work that is accepted, or nil.

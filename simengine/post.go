@@ -64,8 +64,10 @@ func (e *engine) receiveReply(slot int32) {
 	q.Back, q.Answered = e.now, true
 	a := &e.agents[q.Broker]
 	if l := a.ledger(&e.resources[q.Resource]); got.reading.load.At >= l.reply.load.At {
+		if l.reply.foreign.cores > 0 || got.reading.foreign.cores > 0 { // the forecast knows its own tasks already
+			l.forecast.changes++
+		}
 		l.reply = got.reading
-		l.forecast.changes++
 	}
 	a.replies = append(a.replies, &e.views.resources[q.Resource])
 	e.wake(a)
