@@ -25,7 +25,9 @@ var pickedKeys = []string{"testbed", "application", "algorithm", "brokers", "see
 // Settings lists the settings, with their values in a scenario.
 func Settings(s *scenario.Scenario) []Setting {
 	var settings []Setting
-	written := formats.Encode(s)
+	small := *s // without what may be large, and holds no setting
+	small.Testbed, small.Application = scenario.Testbed{}, scenario.Application{}
+	written := formats.Encode(small)
 	var collect func(prefix string, group tree.Field)
 	collect = func(prefix string, group tree.Field) {
 		for _, f := range tree.Fields(group.Type) {
