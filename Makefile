@@ -9,7 +9,7 @@ BUILD_FLAGS := $(EXACT) -trimpath
 LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= .tools/golangci-lint-$(LINT_VERSION)
 
-VERSION ?= $(shell git describe --tags --always --dirty)
+VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' version.go)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 .PHONY: build dist record-release run test bench lint generate check-generated
@@ -22,7 +22,7 @@ build:
 dist:
 	@VERSION="$(VERSION)" BUILD_FLAGS="$(BUILD_FLAGS)" scripts/dist $(TARGETS)
 
-# Record the backup and the bundle that later releases must open: make record-release VERSION=1.0
+# Record the backup and the bundle that later releases must open.
 record-release:
 	go test ./cmd/schedlab -run TestEveryReleaseOpens -record "$(VERSION)"
 

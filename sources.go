@@ -1,5 +1,5 @@
-// Package schedlab holds the sources that users' algorithms are checked and
-// compiled against, so that the binary needs no checkout.
+// Package schedlab holds the release's number, and the sources that users' algorithms
+// are checked and compiled against, so that the binary needs no checkout.
 package schedlab
 
 import "embed"

@@ -6,11 +6,13 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"schedlab"
 )
 
 func TestVersionAndCompletion(t *testing.T) {
 	d := newDesk(t, nil)
-	d.contains(d.prints("--version"), "schedlab version ", runtime.Version(), runtime.GOARCH)
+	d.contains(d.prints("--version"), "schedlab version "+schedlab.Version, runtime.Version(), runtime.GOARCH)
 	for _, shell := range []string{"bash", "zsh", "fish"} {
 		d.contains(d.prints("completion "+shell), "__complete")
 	}

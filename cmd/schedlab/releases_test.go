@@ -53,6 +53,10 @@ func TestEveryReleaseOpens(t *testing.T) {
 			p.contains(p.prints("reproduce bundle.zip --mode interpret"), "all 12 runs")
 			p.create("/api/experiments/import", p.read("bundle.zip"))
 
+			p.write("other.zip", p.edited(p.read("bundle.zip"), `"schedlab": "`, `"schedlab": "9`))
+			_, warning := p.exits(0, "reproduce", "other.zip", "--mode", "interpret")
+			p.contains(warning, "made with schedlab 9"+folder.Name())
+
 			p.write("newer.zip", p.edited(p.read("bundle.zip"), `"format": `, `"format": 9`))
 			_, stderr := p.exits(2, "reproduce", "newer.zip")
 			p.contains(stderr, "this bundle has format 9", "use a newer")

@@ -34,9 +34,12 @@ func reproduce(ctx context.Context, f *experimentFlags, path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if there, here := b.Platform, bundle.ThisPlatform(); there.Arch != here.Arch {
+	switch there, here := b.Platform, bundle.ThisPlatform(); {
+	case there.Release != here.Release:
+		warn(fmt.Sprintf("the bundle was made with schedlab %s, and this is %s", there.Release, here.Release))
+	case there.Arch != here.Arch:
 		warn(fmt.Sprintf("the architectures differ (%s in the bundle, %s here), and so may the last bits of results", there.Arch, here.Arch))
-	} else if there.Go != here.Go {
+	case there.Go != here.Go:
 		warn(fmt.Sprintf("the bundle was made with %s, and this schedlab with %s", there.Go, here.Go))
 	}
 	results, err := f.runAll(ctx, b.Plan)

@@ -4,16 +4,20 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+
+	"schedlab"
 )
 
-// release is set by `make dist`. Other builds go by what Go recorded of the checkout.
-var release string
-
-// version names this build, and what can change the last bit of its results.
+// version names the release, the commit if Go recorded it, and what can change the
+// last bit of a result.
 func version() string {
-	name := release
-	if info, ok := debug.ReadBuildInfo(); ok && name == "" {
-		name = info.Main.Version
+	commit := ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				commit = fmt.Sprintf("commit %.12s, ", setting.Value)
+			}
+		}
 	}
-	return fmt.Sprintf("%s (%s, %s/%s)", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s (%s%s, %s/%s)", schedlab.Version, commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 
+	"schedlab"
 	"schedlab/experiment"
 	"schedlab/experiment/metrics"
 	"schedlab/fault"
@@ -43,14 +44,15 @@ type Bundle struct {
 	Platform Platform            // where the results were made
 }
 
-// Platform is what can change the last bit of a result.
+// Platform is what can change a result, if only in its last bit.
 type Platform struct {
-	Arch string `json:"arch"`
-	Go   string `json:"go"`
+	Release string `json:"schedlab"`
+	Arch    string `json:"arch"`
+	Go      string `json:"go"`
 }
 
 // ThisPlatform describes the running program.
-func ThisPlatform() Platform { return Platform{runtime.GOARCH, runtime.Version()} }
+func ThisPlatform() Platform { return Platform{schedlab.Version, runtime.GOARCH, runtime.Version()} }
 
 // manifest lists the other entries of the zip archive. Those are numbered, so
 // that no name of a user's ever becomes a path.
