@@ -198,3 +198,36 @@ func TestBackfillingPassesOverJobsThatNeedAnotherResource(t *testing.T) {
 		t.Errorf("the jobs start at %v, want %v", got, want)
 	}
 }
+
+// Two plain cores and two with a label, which the second job must wait for.
+func TestBackfillingGoesOnWhileTheHeadWaitsForItsMachines(t *testing.T) {
+	const testbed = `testbed: {network: none, resources: [{machines: [{cores: 2, speed: 1}, {cores: 2, speed: 1, labels: [gpu]}]}]}`
+	for tasks, want := range map[string][]float64{
+		// No free core is of use to the head, so even a long job may take one.
+		`{length: 10, cores: 2, requires: [gpu]}, {length: 1, requires: [gpu]}, {length: 50}`: {0, 10, 0},
+		// One is, so a job that would keep it past the head's start must wait.
+		`{length: 10, requires: [gpu]}, {length: 1, cores: 2, requires: [gpu]}, {length: 50, requires: [gpu]}, {length: 5}`: {0, 10, 11, 0},
+	} {
+		s := load(t, "{"+testbed+", application: {tasks: ["+tasks+"]}}")
+		if got := starts(simulate(t, s, "easy")); !slices.Equal(got, want) {
+			t.Errorf("easy on %s: the jobs start at %v, want %v", tasks, got, want)
+		}
+		if got := starts(simulate(t, s, "conservative")); len(want) == 3 && !slices.Equal(got, want) {
+			t.Errorf("conservative on %s: the jobs start at %v, want %v", tasks, got, want)
+		}
+	}
+}
+
+// A job that had to wait at its resource would hold back all that are sent after it.
+func TestBatchQueuesSendOnlyJobsThatCanStart(t *testing.T) {
+	for seed := range uint64(100) {
+		s := drawn(t, seed, "multi-core", "stream", "mixed machines", "memory and labels")
+		for _, alg := range []string{"fcfs", "easy", "conservative"} {
+			for i, task := range simulate(t, s, alg).Tasks {
+				if task.Start != task.Arrive {
+					t.Fatalf("%s, seed %d: task %d arrived at %v, and started at %v", alg, seed, i, task.Arrive, task.Start)
+				}
+			}
+		}
+	}
+}

@@ -234,8 +234,8 @@ func (c *Calendar) Promised(t *Task) float64 {
 	return never
 }
 
-// StartDue assigns and returns the tasks whose time has come and whose cores are
-// free, and asks for a call when the next is due.
+// StartDue assigns and returns the tasks whose time has come and for which there is
+// room, and asks for a call when the next is due.
 func (c *Calendar) StartDue() (started []*Task) {
 	g := c.g
 	if c.pending == 0 {
@@ -262,7 +262,7 @@ func (c *Calendar) startDueOn(r *Resource, started []*Task) []*Task {
 	var passed []*promise
 	for len(*a) > 0 && (*a)[0].key <= g.Now {
 		p := (*a)[0]
-		fits := g.Free(r) >= p.task.Cores
+		fits := g.HasRoom(p.task, r)
 		if !fits && p.key < g.Now {
 			break // the plan is out of date, so those behind might take its cores
 		}

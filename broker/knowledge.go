@@ -95,7 +95,7 @@ type Knowledge interface {
 	Load(r *Resource) Load
 
 	// Free returns how many of a resource's cores no known task holds or waits for.
-	// A broker that asks this, Vacant or Vacancies is called again when it sees
+	// A broker that asks this, HasRoom, Vacant or Vacancies is called again when it sees
 	// cores come free, even another broker's.
 	Free(r *Resource) int
 
@@ -110,8 +110,15 @@ type Knowledge interface {
 	// none of them is, all of them. The slice is reused by the next call.
 	Fitting(t *Task) []*Resource
 
-	// Vacant returns the first resource that is up, fits a task and has enough
-	// Free cores for it, or nil.
+	// HasRoom reports whether a task fits a resource that has enough Free cores for
+	// it, on machines with its labels and with memory left for it.
+	HasRoom(t *Task, r *Resource) bool
+
+	// Opening predicts when a resource's machines have room for a task that needs
+	// labels or memory. The other predictions count cores, and do not tell them apart.
+	Opening(t *Task, r *Resource) Opening
+
+	// Vacant returns the first resource that is up and HasRoom for a task, or nil.
 	Vacant(t *Task) *Resource
 
 	// Vacancies returns the resources that are up and have Free cores. The slice is
@@ -163,6 +170,12 @@ type Trip struct {
 
 // Total returns the seconds from assigning the task to having it back.
 func (t Trip) Total() float64 { return t.In + t.Run + t.Out }
+
+// Opening is when the machines that a task needs have room for it.
+type Opening struct {
+	At    float64 // Now if they have, or if any of the resource's cores would do; +Inf if it does not fit
+	Spare int     // until then, the free cores that other tasks can take without delaying it
+}
 
 // Load is the state of a resource at one time.
 type Load struct {

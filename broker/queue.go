@@ -3,6 +3,7 @@ package broker
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Queue is a batch system's queue. It keeps its tasks in the order that the run's
@@ -36,21 +37,20 @@ type class struct {
 
 // shape is what decides where a task can start.
 type shape struct {
-	cores int
-	fits  string // if it needs labels or memory: a 1 for each resource that it fits, and a 0 for each other
+	cores  int
+	memory float64 // 0 if no machine limits it
+	labels string
 }
 
 func (q *Queue) shapeOf(t *Task) shape {
-	var fits []byte
-	if needs := q.g.Needs(t); needs.Memory > 0 || len(needs.Labels) > 0 {
-		fits = make([]byte, len(q.g.Resources))
-		for i, r := range q.g.Resources {
-			if q.g.Fits(t, r) {
-				fits[i] = 1
-			}
-		}
+	needs := q.g.Needs(t)
+	limits := func(r *Resource) bool {
+		return slices.ContainsFunc(r.Machines, func(m Machine) bool { return m.Memory < never })
 	}
-	return shape{t.Cores, string(fits)}
+	if needs.Memory > 0 && !slices.ContainsFunc(q.g.Resources, limits) {
+		needs.Memory = 0
+	}
+	return shape{t.Cores, needs.Memory, strings.Join(needs.Labels, "\x00")}
 }
 
 func orders() []string {
@@ -174,7 +174,7 @@ func (q *Queue) classOf(s shape) (at int, found bool) {
 		if c.cores != s.cores {
 			return c.cores - s.cores
 		}
-		return cmp.Compare(c.fits, s.fits)
+		return cmp.Or(cmp.Compare(c.memory, s.memory), cmp.Compare(c.labels, s.labels))
 	})
 }
 
@@ -217,8 +217,8 @@ func (q *Queue) Filler(h Hole) *Task {
 		if c.cores > h.Cores {
 			break
 		}
-		if c.fits != "" && !g.Fits(c.tasks.task, r) {
-			continue
+		if first := c.tasks.task; (c.memory > 0 || c.labels != "") && g.Time(first, r) < never && !g.HasRoom(first, r) {
+			continue // and so it is with the rest of them
 		}
 		work, until := mostWork, h.Until
 		if c.cores <= h.Spare {
@@ -230,7 +230,7 @@ func (q *Queue) Filler(h Hole) *Task {
 				return true // and so are the rest
 			}
 			back := g.Now + g.Trip(n.task, r).Total()
-			return back <= until && back < never
+			return back <= until && back < never && g.HasRoom(n.task, r)
 		})
 		if found != nil && !beaten(found) {
 			best = found

@@ -42,6 +42,7 @@ type ledger struct {
 	reply         reading
 
 	forecast forecast
+	seating  *seating // nil until it is asked for, and after any change
 }
 
 // ledgerList finds an agent's ledgers by resource.
@@ -247,6 +248,7 @@ func (e *engine) countStart(i int32, r *resource) {
 	for _, jobs := range e.books.jobs {
 		if jobs != nil && jobs[i] != nil && jobs[i].ledger.exact {
 			jobs[i].ledger.forecast.changes++
+			jobs[i].ledger.seating = nil
 		}
 	}
 }

@@ -158,6 +158,14 @@ func (c *coreSet) pick(n needs) []result.Span {
 	return nil
 }
 
+// pickIfFree is pick where there may be too few free cores of any sort.
+func (c *coreSet) pickIfFree(n needs) []result.Span {
+	if n.cores > c.idle {
+		return nil
+	}
+	return c.pick(n)
+}
+
 // machineOf returns a core's entry of machines, and the first core of its machine.
 func (c *coreSet) machineOf(core int) (entry, first int) {
 	entry = sort.SearchInts(c.firsts, core+1) - 1

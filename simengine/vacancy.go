@@ -9,6 +9,7 @@ import (
 // want changes how many cores a ledger's jobs want.
 func (l *ledger) want(cores int) {
 	l.cores += cores
+	l.seating = nil
 	if l.list.full == nil {
 		return
 	}
@@ -74,7 +75,7 @@ func (a *agent) Vacant(t *broker.Task) *broker.Resource {
 				break
 			}
 		}
-		if r := &e.resources[k]; a.free(r) >= width && e.misfit(i, r) == fits && a.up(r) {
+		if r := &e.resources[k]; e.misfit(i, r) == fits && a.hasRoom(i, r) && a.up(r) {
 			return &e.views.resources[k]
 		}
 	}

@@ -55,7 +55,7 @@ func (b *autoscaler) dispatch(g *broker.Grid) {
 		t := b.queue[0]
 		started = false
 		for _, r := range g.Resources {
-			if lease := g.Tenure(r); lease.Leased && lease.Ready <= g.Now && g.Free(r) >= t.Cores && g.Up(r) && g.Fits(t, r) {
+			if lease := g.Tenure(r); lease.Leased && lease.Ready <= g.Now && g.HasRoom(t, r) && g.Up(r) {
 				g.Assign(t, r)
 				b.queue, b.wanted, started = b.queue[1:], b.wanted-t.Cores, true
 				break

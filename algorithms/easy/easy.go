@@ -65,8 +65,13 @@ func (b *easy) reserve(g *broker.Grid, head *broker.Task) broker.Hole {
 	shadow := broker.Hole{Until: math.Inf(1)}
 	for _, r := range g.Fitting(head) {
 		profile := b.calendar.Profile(r)
-		if at := profile.Earliest(head.Cores, 0, g.Now); at < shadow.Until {
-			shadow = broker.Hole{Resource: r, Until: at, Spare: profile.Free(at) - head.Cores}
+		at := profile.Earliest(head.Cores, 0, g.Now)
+		spare := profile.Free(at) - head.Cores
+		if opening := g.Opening(head, r); opening.At > g.Now { // it waits for labels or memory
+			at, spare = math.Max(at, opening.At), opening.Spare
+		}
+		if at < shadow.Until {
+			shadow = broker.Hole{Resource: r, Until: at, Spare: spare}
 		}
 	}
 	return shadow
