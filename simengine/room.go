@@ -26,7 +26,7 @@ type seat struct {
 
 // picky reports whether it matters to a task which of a resource's cores are free.
 func (r *resource) picky(n needs) bool {
-	return r.shared == nil && n.particular() && slices.ContainsFunc(r.spec.Machines, func(m scenario.Machine) bool {
+	return r.shared == nil && n.cores > 0 && n.particular() && slices.ContainsFunc(r.spec.Machines, func(m scenario.Machine) bool {
 		return !n.labelled(&m) || n.memory > 0 && m.Memory > 0
 	})
 }
@@ -60,8 +60,6 @@ func (l *ledger) seated(e *engine) *seating {
 	return s
 }
 
-func (s *seating) hasRoom(n needs) bool { return !s.full && s.cores.pickIfFree(n) != nil }
-
 // opens returns when the jobs will have left room for a task that has none now.
 func (s *seating) opens(n needs) float64 {
 	at, left := s.at, 0
@@ -94,7 +92,15 @@ func (a *agent) hasRoom(i int, r *resource) bool {
 		return false
 	}
 	n := a.e.needs(i)
-	return !r.picky(n) || n.cores == 0 || a.ledger(r).seated(a.e).hasRoom(n)
+	return !r.picky(n) || a.ledger(r).hasRoom(a.e, n)
+}
+
+func (l *ledger) hasRoom(e *engine, n needs) bool {
+	if l.exact && l.cores == l.r.cores-l.r.space.idle { // all its jobs are running, so their seats are known
+		return l.r.space.pickIfFree(n) != nil
+	}
+	s := l.seated(e)
+	return !s.full && s.cores.pickIfFree(n) != nil
 }
 
 // HasRoom implements broker.Knowledge.
@@ -111,7 +117,7 @@ func (a *agent) Opening(t *broker.Task, view *broker.Resource) broker.Opening {
 	switch {
 	case e.misfit(i, r) != fits:
 		return broker.Opening{At: never}
-	case n.cores == 0 || !r.picky(n) || a.ledger(r).seated(e).hasRoom(n):
+	case !r.picky(n) || a.ledger(r).hasRoom(e, n):
 		return broker.Opening{At: e.now}
 	}
 	s := a.ledger(r).seated(e)

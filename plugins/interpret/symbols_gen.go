@@ -727,6 +727,8 @@ func symbol(name string) any {
 		return broker.NewTimeline
 	case "schedlab/broker.Offer":
 		return (*broker.Offer)(nil)
+	case "schedlab/broker.Opening":
+		return (*broker.Opening)(nil)
 	case "schedlab/broker.Outcome":
 		return (*broker.Outcome)(nil)
 	case "schedlab/broker.Packing":
