@@ -155,12 +155,12 @@ func (in *inspector) askAboutTask(g *broker.Grid, t *broker.Task) {
 		if earliest == nil || g.Finish(t, r) <= g.Finish(t, earliest) {
 			earliest = r
 		}
-		if g.Up(r) && g.Free(r) >= t.Cores {
+		if g.Up(r) && g.HasRoom(t, r) {
 			vacant = r
 		}
 	}
 	must(g.Earliest(t) == earliest, "Earliest has the least Finish", t)
-	must(g.Vacant(t) == vacant, "Vacant is the first with free cores", t)
+	must(g.Vacant(t) == vacant, "Vacant is the first with room", t)
 	for _, e := range slices.Concat(g.Parents(t), g.Children(t)) {
 		must(in.s.Submitted(e.Task.Index) <= g.Now && e.Task.ID != "", "no task is seen before it is submitted", t)
 	}
@@ -180,6 +180,9 @@ func askAboutPair(g *broker.Grid, t *broker.Task, r *broker.Resource) {
 	fits, finish, ready, time := g.Fits(t, r), g.Finish(t, r), g.Ready(t, r), g.Time(t, r)
 	must(fits == (g.Misfit(t, r) == ""), "a misfit has a reason", t, r)
 	must(fits == (finish < math.Inf(1)), "just the tasks that fit finish", t, r)
+	opening := g.Opening(t, r)
+	must(g.HasRoom(t, r) == (fits && g.Free(r) >= t.Cores && opening.At == g.Now), "room is free cores on machines that are open", t, r)
+	must(opening.At >= g.Now && fits == (opening.At < math.Inf(1)) && opening.Spare <= r.Cores, "machines open for a task that fits", t, r)
 	must(ready >= g.Now && time >= 0 && finish >= ready, "predictions are of the future", t, r)
 	must(g.Loading(t, r, g.Now) >= 0 && g.UserTransfer(t.User, r, t.Input) >= 0, "loading and sending take a time", t, r)
 	must(fits == (g.Trip(t, r).Total() < math.Inf(1)), "just the tasks that fit make a trip", t, r)
