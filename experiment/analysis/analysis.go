@@ -28,11 +28,12 @@ type Analysis struct {
 	Groups    []Group    `json:"groups,omitempty"`
 
 	// Overall and Friedman take the experiment as a whole. Blocks names their
-	// independent samples: "repetitions", "instances" or "points".
+	// independent samples: "repetitions", "instances" or "seeds".
 	Overall  []Standing     `json:"overall"` // by algorithm
 	Friedman stats.Friedman `json:"friedman"`
 	Blocks   string         `json:"blocks"`
-	Ratios   []float64      `json:"ratios"` // where the profiles are sampled
+	Constant bool           `json:"constant,omitempty"` // the blocks are copies of one case, so Friedman.P is 1
+	Ratios   []float64      `json:"ratios"`             // where the profiles are sampled
 }
 
 // Point is the answer at one combination of swept values.
@@ -91,7 +92,27 @@ func Of(p *experiment.Plan, r *experiment.Results, q experiment.Question) (*Anal
 	x.analyseGroups(r)
 	x.findCrossings()
 	a.Verdict = x.verdict()
+	a.withholdTests()
 	return a, nil
+}
+
+// withholdTests takes back the p-values of constant samples. Such a value says
+// how often one case was run, and nothing of any other case.
+func (a *Analysis) withholdTests() {
+	withhold := func(c *Comparison) {
+		if c.Constant {
+			c.P, c.Adjusted = 1, 1
+		}
+	}
+	for j := range a.Overall {
+		withhold(&a.Overall[j].Versus)
+		for i := range a.Points {
+			withhold(&a.Points[i].Cells[j].Versus)
+		}
+	}
+	if a.Constant {
+		a.Friedman.ChiSquare, a.Friedman.P = 0, 1
+	}
 }
 
 // HasGap reports whether the metric has a lower bound to be measured against.

@@ -80,16 +80,55 @@ func analyse(t *testing.T, p *experiment.Plan, r *experiment.Results, q experime
 	return a
 }
 
+// drawn scales a run's values, as a workload that is drawn anew for each repetition would.
+func drawn(r experiment.Run) float64 { return float64(1 + r.Repetition%3) }
+
+func TestCopiesOfOneCaseHaveNoPValue(t *testing.T) {
+	for _, random := range []bool{false, true} {
+		p, r := faked([]string{"a", "b", "c"}, 2, 30, func(r experiment.Run) (float64, float64) {
+			if random && r.Algorithm == 2 {
+				return 10 * drawn(r), allDone
+			}
+			return 100 - 20*float64(r.Algorithm), allDone
+		})
+		a := analyse(t, p, r, experiment.Question{})
+		for _, v := range []Comparison{a.Points[1].Cells[1].Versus, a.Overall[1].Versus} {
+			if !v.Constant || v.P != 1 || v.Adjusted != 1 || v.Difference.Mean != -20 {
+				t.Errorf("two fixed algorithms compare as %+v", v)
+			}
+		}
+		overall := a.overall()
+		if b := overall.Rows[1]; b[slices.Index(overall.Header, "p (Holm)")].Text != "" || b[len(b)-1].Text != "one case" {
+			t.Errorf("b's row is %v", b)
+		}
+		if (a.Overall[2].Versus.Adjusted < 0.05) != random || (a.Friedman.P < 0.05) != random || strings.Contains(overall.Title, "Friedman") != random {
+			t.Errorf("with c random: %v, it stands at %+v under %q", random, a.Overall[2].Versus, overall.Title)
+		}
+	}
+}
+
+func TestPointsAreSamplesOnlyIfTheirWorkloadsAreIndependent(t *testing.T) {
+	for key, want := range map[string]string{"seed": "8 seeds", "application": "8 instances", "instance": "8 instances", "generate.tasks": "1 repetitions"} {
+		p, r := faked([]string{"a", "b"}, 8, 1, func(r experiment.Run) (float64, float64) { return float64(100 + r.Point - r.Algorithm), allDone })
+		p.Axes[0].Key = key
+		a := analyse(t, p, r, experiment.Question{})
+		if got := fmt.Sprint(a.Friedman.Blocks, " ", a.Blocks); got != want || strings.Contains(a.Verdict, "b wins") != (a.Friedman.Blocks == 8) {
+			t.Errorf("a sweep of %s has %s, want %s. %s", key, got, want, a.Verdict)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	two, three := []string{"a", "b"}, []string{"a", "b", "c"}
 	byAlgorithm := func(makespans ...float64) fake {
-		return func(r experiment.Run) (float64, float64) { return makespans[r.Algorithm], allDone }
+		return func(r experiment.Run) (float64, float64) { return makespans[r.Algorithm] * drawn(r), allDone }
 	}
+	fixed := func(r experiment.Run) (float64, float64) { return 100 - 20*float64(r.Algorithm), allDone }
 	// except changes the work of the last algorithm's runs that match.
 	except := func(work float64, match func(experiment.Run) bool) fake {
 		return func(r experiment.Run) (float64, float64) {
 			if r.Algorithm == 1 && match(r) {
-				return 80, work
+				return 80 * drawn(r), work
 			}
 			return byAlgorithm(100, 80)(r)
 		}
@@ -106,13 +145,14 @@ func TestVerdicts(t *testing.T) {
 		{three, 1, 10, "", byAlgorithm(100, 45, 50), "On makespan, b wins, by 10% over c, the next best."},
 		{two, 3, 10, "", byAlgorithm(100, 80), "On makespan, b wins at every point (by 20%)."},
 		{two, 1, 5, "", byAlgorithm(100, 80), "On makespan, the data cannot tell a winner: b leads a by 20%, but over 5 repetitions that may be chance."},
-		{two, 8, 1, "", byAlgorithm(100, 80), "On makespan, b wins on average over the 8 points, by 20% over a."},
+		{two, 8, 1, "", byAlgorithm(100, 80), "On makespan, the data cannot tell a winner: b leads a by 20%, but over 1 repetition that may be chance."},
+		{two, 1, 10, "", fixed, "On makespan, b wins, by 20% over a; the repetitions gave the same values, so they are one case and have no p-value."},
 		{three, 2, 10, "", byAlgorithm(100, 80, 80), "On makespan, b and c tie; b does beat a, by 20%."},
 		{two, 1, 10, "", byAlgorithm(0.3, math.Nextafter(0.3, 1)), "On makespan, a and b tie."},
 		{two, 1, 10, "", byAlgorithm(0, 0), "On makespan, a and b tie."},
-		{two[:1], 1, 3, "", byAlgorithm(7), "On makespan, a averages 7 s, with no other algorithm to compare."},
+		{two[:1], 1, 3, "", byAlgorithm(7), "On makespan, a averages 14 s, with no other algorithm to compare."},
 		{two, 4, 12, "", func(r experiment.Run) (float64, float64) {
-			return []float64{100, 125 - 20*float64(r.Point)}[r.Algorithm], allDone
+			return []float64{100, 125 - 20*float64(r.Point)}[r.Algorithm] * drawn(r), allDone
 		},
 			"On makespan, a wins at 2 of 4 points (by 4.8% to 20%) and b wins at 2 of 4 points (by 15% to 35%); the curves cross near x = 22.5."},
 		{two, 1, 10, "", except(nineDone, func(r experiment.Run) bool { return r.Repetition == 3 }),
@@ -124,7 +164,8 @@ func TestVerdicts(t *testing.T) {
 		{two, 1, 10, "late", byAlgorithm(100, 80), "On late, b wins, by 20% over a."},
 		{two, 1, 10, "late", except(nineDone, always),
 			"On late, b wins, by 20% over a; b finished fewer tasks, and an unfinished task is never late, so compare success_share too."},
-		{two, 1, 10, "rejected", except(nineDone, always), "On rejected, a wins, by 100% over b."},
+		{two, 1, 10, "rejected", except(nineDone, always),
+			"On rejected, a wins, by 100% over b; the repetitions gave the same values, so they are one case and have no p-value."},
 		{two, 1, 20, "", except(metrics.FailedWork, func(r experiment.Run) bool { return r.Repetition == 3 }),
 			"On makespan, the data cannot tell a winner from 19 repetitions; 1 run of b failed."},
 		{two, 1, 10, "", except(metrics.FailedWork, always),

@@ -21,6 +21,10 @@ type Comparison struct {
 	// Unequal is set if the two finished different tasks on some instance. They
 	// are then not compared at all.
 	Unequal bool `json:"unequal,omitempty"`
+
+	// Constant is set if the two differ, and each has one value on all of several
+	// samples. Those are copies of one case, so an Analysis gives 1 for P and Adjusted.
+	Constant bool `json:"constant,omitempty"`
 }
 
 // Tested reports whether there was anything to compare.
@@ -109,6 +113,7 @@ func (c *contest) compare(a, b int) Comparison {
 		}
 		differences, base = append(differences, own-other), base+other
 	}
+	result.Constant = len(differences) > 1 && result.Ties == 0 && !varies(c.values[a]) && !varies(c.values[b])
 	test := stats.Wilcoxon(differences)
 	result.Difference, result.P = stats.Estimate(differences), test.P
 	if test.Plus != test.Minus { // so that no effect is 0, not -0
@@ -119,6 +124,19 @@ func (c *contest) compare(a, b int) Comparison {
 	}
 	c.known[[2]int{a, b}] = result
 	return result
+}
+
+// varies reports whether any two of the values that there are differ.
+func varies(values []float64) bool {
+	first := math.NaN()
+	for _, v := range values {
+		if math.IsNaN(first) {
+			first = v
+		} else if !math.IsNaN(v) && !stats.Equal(v, first) {
+			return true
+		}
+	}
+	return false
 }
 
 // lead is how the algorithm with the best mean stands against the others.

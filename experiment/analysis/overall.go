@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -83,15 +84,15 @@ func (x *analyser) sumUp(algorithm int, instances []int) {
 }
 
 // blocking chooses the independent samples. All points of a repetition draw
-// from the same seed, so they are one sample, not several.
+// from the same seed, so they are one sample, unless they have other files of
+// tasks or other seeds.
 func (x *analyser) blocking() (blocks int, blockOf func(point, repetition int) int) {
-	switch {
-	case len(x.Axes) > 0 && x.Axes[0].Key == experiment.InstanceAxis:
-		x.Blocks = "instances"
-		return len(x.Axes[0].Labels), func(point, _ int) int { return x.Points[point].At[0] }
-	case x.plan.Repetitions == 1 && len(x.Points) > 1:
-		x.Blocks = "points"
-		return len(x.Points), func(point, _ int) int { return point }
+	swept := map[string]string{"application": "instances", "application.tasks": "instances", "seed": "seeds"}
+	for i, axis := range x.Axes {
+		if axis.Key == experiment.InstanceAxis || x.plan.Repetitions == 1 && swept[axis.Key] != "" {
+			x.Blocks = cmp.Or(swept[axis.Key], "instances")
+			return len(axis.Labels), func(point, _ int) int { return x.Points[point].At[i] }
+		}
 	}
 	x.Blocks = "repetitions"
 	return x.plan.Repetitions, func(_, repetition int) int { return repetition }
@@ -132,6 +133,7 @@ func (x *analyser) rank(c *contest, live []int) {
 		}
 	}
 	x.Friedman = stats.Rank(losses)
+	x.Constant = x.Friedman.Blocks > 1 && !slices.ContainsFunc(losses, varies)
 	ranks := make([]float64, len(x.Algorithms))
 	for i, j := range live {
 		ranks[j], x.Overall[j].Rank = x.Friedman.Ranks[i], x.Friedman.Ranks[i]

@@ -3,10 +3,14 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"schedlab/experiment/stats"
 	"schedlab/tabular"
 )
+
+// TableNames are the names of all that Tables may give.
+var TableNames = []string{"means", "groups", "differences", "overall"}
 
 // Tables lays the analysis out: the means at each point and of each group and, with several
 // algorithms, their differences from the baseline and their overall standing.
@@ -79,24 +83,22 @@ func (a *Analysis) means() tabular.Table {
 			if a.HasGap() {
 				row = append(row, numberIf(c.N > 0, percent(c.Gap)))
 			}
-			t.Rows = append(t.Rows, append(row, note(c.Failed, p.Unequal, p.Winner == j)))
+			t.Rows = append(t.Rows, append(row, note(c.Failed, p.Unequal, remark(p.Winner == j, "wins"))))
 		}
 	}
 	return t
 }
 
-func note(failed int, unequal, wins bool) tabular.Entry {
-	var notes []string
-	if wins {
-		notes = append(notes, "wins")
+func note(failed int, unequal bool, first []string) tabular.Entry {
+	return tabular.Text(list(slices.Concat(first, remark(unequal, "unequal work"), remark(failed > 0, strconv.Itoa(failed)+" failed"))))
+}
+
+// remark gives a part of a note, if it applies.
+func remark(applies bool, text string) []string {
+	if applies {
+		return []string{text}
 	}
-	if unequal {
-		notes = append(notes, "unequal work")
-	}
-	if failed > 0 {
-		notes = append(notes, fmt.Sprintf("%d failed", failed))
-	}
-	return tabular.Text(list(notes))
+	return nil
 }
 
 var comparisonHeader = []string{"difference", "low", "high", "%", "p (Holm)", "effect", "wins", "ties", "losses", "note"}
@@ -106,9 +108,9 @@ func (c *Comparison) entries(failed int) []tabular.Entry {
 	if d := c.Difference; c.Tested() {
 		entries = intervalEntries(d)[1:]
 		entries = append(entries, numberIf(c.Relative != 0 || d.Mean == 0, percent(c.Relative)),
-			chance(c.Adjusted), chance(c.Effect), count(c.Wins), count(c.Ties), count(c.Losses))
+			numberIf(!c.Constant, chance(c.Adjusted)), chance(c.Effect), count(c.Wins), count(c.Ties), count(c.Losses))
 	}
-	return append(entries, note(failed, c.Unequal, false))
+	return append(entries, note(failed, c.Unequal, remark(c.Constant, "one case")))
 }
 
 func (a *Analysis) differences() tabular.Table {
@@ -131,7 +133,8 @@ func (a *Analysis) overall() tabular.Table {
 		Name: "overall", Header: append([]string{"algorithm", "mean", "rank"}, comparisonHeader...),
 		Title: fmt.Sprintf("Overall %s, and paired differences from %s", a.Metric.Title(), a.Algorithms[a.Baseline]),
 	}
-	if f := a.Friedman; f.Blocks > 1 {
+	ranked := slices.DeleteFunc(slices.Clone(a.Overall), func(s Standing) bool { return s.Rank == 0 })
+	if f := a.Friedman; f.Blocks > 1 && len(ranked) > 1 && !a.Constant {
 		t.Title += fmt.Sprintf("; Friedman's test over %d %s gives p = %s", f.Blocks, a.Blocks, chance(f.P).Text)
 	}
 	for j, s := range a.Overall {

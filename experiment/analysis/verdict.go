@@ -144,6 +144,9 @@ func (x *analyser) caveats() []string {
 	if unequal := x.countPoints(func(p *Point) bool { return p.Unequal }); unequal > 0 && unequal < len(x.Points) {
 		caveats = append(caveats, fmt.Sprintf("at %s none wins, because the work was unequal: %s", units.Plural(unequal, "point"), x.slack()))
 	}
+	if copies := x.copies(); copies != "" {
+		caveats = append(caveats, copies)
+	}
 	if x.Metric.BlindToUndone && x.slacker >= 0 {
 		caveats = append(caveats, x.slack()+", and an unfinished task is never late, so compare success_share too")
 	}
@@ -157,6 +160,20 @@ func (x *analyser) caveats() []string {
 		caveats = append(caveats, list(failures)+" failed")
 	}
 	return caveats
+}
+
+// copies says where a win rests on one case that was run many times.
+func (x *analyser) copies() string {
+	const why = " gave the same values, so they are one case and have no p-value"
+	switch n := x.countPoints(func(p *Point) bool { return p.Winner >= 0 && p.lead.margin.Constant }); {
+	case n == len(x.Points):
+		return "the repetitions" + why
+	case n > 0:
+		return "at " + units.Plural(n, "point") + " the repetitions" + why
+	case x.lead.winner() >= 0 && x.lead.margin.Constant:
+		return "the " + x.Blocks + why
+	}
+	return ""
 }
 
 func (x *analyser) slack() string {
