@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"schedlab/experiment"
 	"schedlab/experiment/analysis"
-	"schedlab/experiment/bundle"
 	"schedlab/experiment/export"
 	"schedlab/fault"
 	"schedlab/formats"
@@ -22,11 +20,11 @@ import (
 
 type compareFlags struct {
 	experimentFlags
-	question               experiment.Question
-	format                 string
-	repetitions            int
-	allMetrics             bool
-	bundle, report, tables string
+	outputFlags
+	question    experiment.Question
+	format      string
+	repetitions int
+	allMetrics  bool
 }
 
 func compareCommand() *cobra.Command {
@@ -37,9 +35,16 @@ func compareCommand() *cobra.Command {
 		Example: "  schedlab compare examples/wgridsp/figure-11.yaml --report figure-11.html",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := experiment.Load(args[0], formats.Dir("."))
+			var inputs []string
+			plan, err := experiment.Load(args[0], func(path string) (io.ReadCloser, error) {
+				inputs = append(inputs, path)
+				return formats.Dir(".")(path)
+			})
 			if err == nil && cmd.Flags().Changed("repetitions") {
 				plan, err = plan.WithRepetitions(f.repetitions)
+			}
+			if err == nil {
+				err = errors.Join(plan.CheckQuestion(f.question), f.checkOutputs(inputs))
 			}
 			if err != nil {
 				return err
@@ -57,14 +62,12 @@ func compareCommand() *cobra.Command {
 	flags.StringVar(&f.bundle, "bundle", "", "write the inputs and results to one `FILE`, for reproduce")
 	flags.StringVar(&f.report, "report", "", "write an HTML `FILE` with the charts and tables")
 	flags.StringVar(&f.tables, "tables", "", "write the tables to a `FOLDER`, as CSV and LaTeX")
+	_ = cmd.RegisterFlagCompletionFunc("metric", completeMetric) // the flag exists
 	f.add(cmd)
 	return cmd
 }
 
 func (f *compareFlags) compare(ctx context.Context, plan *experiment.Plan) error {
-	if err := errors.Join(plan.CheckQuestion(f.question), f.checkOutputs()); err != nil {
-		return err
-	}
 	results, err := f.runAll(ctx, plan)
 	if err != nil {
 		return err
@@ -75,28 +78,11 @@ func (f *compareFlags) compare(ctx context.Context, plan *experiment.Plan) error
 		return err
 	}
 	// No output's failure keeps the others from being written.
-	written := f.writeFiles(plan, results, a)
+	written := f.writeFiles(plan, results, f.question, a)
 	if err := results.CheckMetric(a.Metric.Name); err != nil && len(results.Failures) == 0 {
 		return errors.Join(written, err)
 	}
 	return errors.Join(written, f.print(plan, results, a), failedRuns(results))
-}
-
-func (f *compareFlags) checkOutputs() error {
-	if f.tables != "" {
-		if err := os.MkdirAll(f.tables, 0o777); err != nil {
-			return badPath("make", err)
-		}
-	}
-	for _, path := range []string{f.bundle, f.report} {
-		if path == "" {
-			continue
-		}
-		if err := checkWritable(path); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (f *compareFlags) print(plan *experiment.Plan, results *experiment.Results, a *analysis.Analysis) error {
@@ -110,25 +96,6 @@ func (f *compareFlags) print(plan *experiment.Plan, results *experiment.Results,
 		fmt.Fprintln(os.Stderr, times)
 	}
 	return report.WriteAnalysis(os.Stdout, plan, a)
-}
-
-func (f *compareFlags) writeFiles(plan *experiment.Plan, results *experiment.Results, a *analysis.Analysis) error {
-	var errs []error
-	write := func(path string, to func(io.Writer) error) { errs = append(errs, writeFile(path, to)) }
-	if f.bundle != "" {
-		write(f.bundle, func(w io.Writer) error { return bundle.Write(w, plan, results) })
-	}
-	if f.report != "" {
-		write(f.report, func(w io.Writer) error { return report.Write(w, plan, results, f.question) })
-	}
-	if f.tables != "" {
-		write(filepath.Join(f.tables, "runs.csv"), func(w io.Writer) error { return export.CSV(w, plan, results, true) })
-		for _, t := range a.Tables() {
-			write(filepath.Join(f.tables, t.Name+".csv"), t.WriteCSV)
-			write(filepath.Join(f.tables, t.Name+".tex"), t.WriteLaTeX)
-		}
-	}
-	return errors.Join(errs...)
 }
 
 // failedRuns takes the gravest kind among the failures: the product's, then an algorithm's, then the input's.

@@ -3,6 +3,9 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -77,4 +80,35 @@ func TestReproduceOnAnotherDesk(t *testing.T) {
 	there.write("b.zip", changed.String())
 	stdout, _ := there.exits(1, "reproduce", "b.zip")
 	there.contains(stdout, "./rr.go at generate.tasks = 20, repetition 1: makespan is 1 in the bundle and ")
+}
+
+func TestCompareOverwritesNoInputAndNoOtherOutput(t *testing.T) {
+	d := newDesk(t, workbench)
+	d.write("lab/runs.csv", "length\n5\n")
+	d.write("lab/table.yaml", "generate: {testbed: {resources: 1}}\napplication: runs.csv\nalgorithms: [mct]")
+	for line, want := range map[string]string{
+		"lab/e.yaml --report lab/e.yaml":             "lab/e.yaml is an input",
+		"lab/e.yaml --bundle lab/../lab/rr.go":       "rr.go is an input",
+		"lab/table.yaml --tables lab":                "runs.csv is an input",
+		"lab/e.yaml --bundle out --report ./out":     "written twice",
+		"lab/e.yaml --tables t --report t/means.csv": "written twice",
+	} {
+		_, stderr := d.exits(2, strings.Fields("compare "+line)...)
+		d.contains(stderr, want)
+	}
+	if d.read("lab/e.yaml") != workbench["lab/e.yaml"] || d.read("lab/rr.go") != workbench["lab/rr.go"] || d.read("lab/runs.csv") != "length\n5\n" {
+		t.Error("an input was overwritten")
+	}
+}
+
+func TestCompareLeavesNoTableOfAnEarlierExperiment(t *testing.T) {
+	d := newDesk(t, workbench)
+	d.prints("compare lab/e.yaml --tables out")
+	d.write("out/groups.csv", "my own")
+	d.write("one.yaml", "generate: {testbed: {resources: 1}, tasks: 1, length: 5}\nalgorithms: [mct]")
+	d.prints("compare one.yaml --tables out")
+	left, err := fs.Glob(os.DirFS(filepath.Join(d.folder, "out")), "*")
+	if got := strings.Join(left, " "); err != nil || got != "groups.csv means.csv means.tex runs.csv" {
+		t.Errorf("the folder holds %s: %v", got, err)
+	}
 }
