@@ -75,6 +75,8 @@ func (w *resourceWorker) fill(b *table.Block, row int, owner reflect.Value) (att
 		case cell == "" && c.Field != nil && c.Field.Required && !w.hasNoMachine(b, row, c.Field):
 			err = errors.New("the cell is empty")
 		case cell == "":
+		case c.Field != nil && c.Field.Key == "machines" && w.countsMachines(cell):
+			err = w.setCount(b, row, cell, owner)
 		case c.Field != nil:
 			err = w.setCell(i, cell, c.Field.Give(owner))
 		case c.Attribute != "" && attributes == nil:
@@ -87,6 +89,20 @@ func (w *resourceWorker) fill(b *table.Block, row int, owner reflect.Value) (att
 		}
 	}
 	return attributes
+}
+
+// countsMachines reports whether a cell under machines says how many there are, in place of listing them.
+func (w *resourceWorker) countsMachines(cell string) bool {
+	return w.table.Find("count") < 0 && strings.Trim(cell, "0123456789") == ""
+}
+
+func (w *resourceWorker) setCount(b *table.Block, row int, cell string, owner reflect.Value) error {
+	if speed := w.table.Find("speed"); speed < 0 || b.Cell(row, speed) == "" {
+		return errors.New("a number of machines needs their speed beside it")
+	}
+	fields := w.table.Layout.Fields
+	count := &fields[slices.Index(tree.Keys(fields), "count")]
+	return count.SetText(count.Give(owner), cell)
 }
 
 // hasNoMachine reports whether a field is the speed of a row that lists its machines or only stores.

@@ -180,3 +180,29 @@ func TestLargeTable(t *testing.T) {
 	packed := gzipped(t, text.String())
 	mentions(t, refusal(t, packed[:len(packed)/2], nil), "in:", "cut off")
 }
+
+func TestOtherNamesForAKeyAreNotTakenAsAttributes(t *testing.T) {
+	for header, key := range map[string]string{
+		"length,Arrival": "submit", "length,Arrival Time (s)": "submit", "length,release_time": "submit", "length,num_procs": "cores",
+		"length,CPUs": "cores", "length,depends_on": "after", "length,Parents": "after", "length,RAM (GB)": "memory",
+		"speed,nodes": "count", "speed,cost": "price", "speed,price per hour": "price",
+	} {
+		mentions(t, refusal(t, header+"\n1,1\n", nil), `the nearest is "`+key+`"`)
+	}
+	own := rows(read(t, "length,submit,arrival,program,cost,name\n1,2,3,4,5,6\n", nil))[0].Attributes
+	equal(t, own, map[string]string{"arrival": "3", "program": "4", "cost": "5", "name": "6"})
+	for key, right := range map[string]string{"depends_on": "after", "arrival_time": "submit", "name": "id"} {
+		mentions(t, refusal(t, "tasks: [{length: 1, "+key+": a}]", nil), `the nearest is "`+right+`"`)
+	}
+}
+
+func TestAColumnOfMachinesMayCountThem(t *testing.T) {
+	equal(t, read(t, "name,machines,cores,speed\nA,4,2,10\n", nil).Scenario.Testbed, read(t, "name,count,cores,speed\nA,4,2,10\n", nil).Scenario.Testbed)
+	mentions(t, refusal(t, "name,machines,speed\nA,0,10\n", nil), `column "machines"`, "positive")
+	mentions(t, refusal(t, "name,machines\nA,4\n", nil), "row 2", "speed")
+	mentions(t, refusal(t, "resources: [{machines: 4}]", nil), "such as count, cores, speed")
+}
+
+func TestATotalInAnotherLanguage(t *testing.T) {
+	mentions(t, refusal(t, "id;length\na;1\nb;2\nErgebnis;3\n", nil), "looks like the total")
+}

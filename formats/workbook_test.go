@@ -82,3 +82,24 @@ func TestNumberFormatsInWorkbooks(t *testing.T) {
 		mentions(t, refusal(t, formatted(t, "45413", format), nil), `row 301, column "input"`)
 	}
 }
+
+func TestWhatAWorkbookShowsAndDoesNotStore(t *testing.T) {
+	const tasks = "Title\n\nid,length,cores\na,1,2\nb,2"
+	merge := func(from, to string) func(*excelize.File) error {
+		return func(book *excelize.File) error { return book.MergeCell("Data", from, to) }
+	}
+	mentions(t, refusal(t, workbook(t, tasks, merge("C4", "C5")), nil), `row 4, column "cores"`, "merged")
+	equal(t, len(rows(read(t, workbook(t, tasks, merge("A1", "C2")), nil))), 2)
+	equal(t, len(rows(read(t, workbook(t, tasks, func(book *excelize.File) error { return book.MergeCell("Sheet1", "C4", "C5") }), nil))), 2)
+	mentions(t, refusal(t, workbook(t, tasks+",,,mean", nil), nil), "row 5", `"mean" lies in column 5`)
+}
+
+func TestAZeroInPlaceOfAFormulasResult(t *testing.T) {
+	saved := func(calculateOnOpening bool) string {
+		return workbook(t, "length,input\n5,0", func(book *excelize.File) error {
+			return cmp.Or(book.SetCellFormula("Data", "B2", "A2*2"), book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &calculateOnOpening}))
+		})
+	}
+	mentions(t, refusal(t, saved(true), nil), `row 2, column "input"`, "no saved result")
+	equal(t, len(rows(read(t, saved(false), nil))), 1)
+}

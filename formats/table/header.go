@@ -38,8 +38,9 @@ func (t *Table) readHeader(name string, g guess) error {
 		return fault.New(fault.Limit, "%s has %d columns, more than the limit of %d", name, len(cells), MaxColumns)
 	}
 	var problems []fault.Problem
+	given := t.Layout.keysOf(cells)
 	for _, cell := range cells {
-		if err := t.addColumn(strings.Clone(strings.TrimSpace(cell))); err != nil {
+		if err := t.addColumn(strings.Clone(strings.TrimSpace(cell)), given); err != nil {
 			problems = append(problems, fault.Problem{Place: t.index.cell(header.line, cell), Message: err.Error()})
 		}
 	}
@@ -67,7 +68,27 @@ func (l *Layout) needs() string {
 	return strings.Join(sets, ", ")
 }
 
-func (t *Table) addColumn(header string) error {
+// keysOf returns the keys that the cells of a header name.
+func (l *Layout) keysOf(header []string) []string {
+	var keys []string
+	for _, cell := range header {
+		if f := l.field(parseHeading(cell)); f != nil {
+			keys = append(keys, f.Key)
+		}
+	}
+	return keys
+}
+
+// intended returns the key that a column of no key was probably meant to be, or "". A synonym
+// beside its key, such as arrival beside submit, is something else.
+func (l *Layout) intended(h heading, given []string) string {
+	if key := l.synonymOf(h); key != "" && !slices.Contains(given, key) {
+		return key
+	}
+	return l.nearMiss(h)
+}
+
+func (t *Table) addColumn(header string, given []string) error {
 	h := parseHeading(header)
 	c := Column{Header: header, Field: t.Layout.field(h), unit: units.One}
 	c.fractional = c.Field != nil && c.Field.Type.Kind() == reflect.Float64
@@ -77,10 +98,10 @@ func (t *Table) addColumn(header string) error {
 	case strings.HasPrefix(strings.ToLower(header), attributePrefix):
 		c.Attribute = header[len(attributePrefix):]
 	case c.Field == nil:
-		if c.Attribute = header; t.Layout.nearMiss(h) != "" {
-			return fmt.Errorf("unknown column; the nearest is %q. To keep it as your own, call it %q",
-				t.Layout.nearMiss(h), attributePrefix+header)
+		if key := t.Layout.intended(h, given); key != "" {
+			return fmt.Errorf("unknown column; the nearest is %q. To keep it as your own, call it %q", key, attributePrefix+header)
 		}
+		c.Attribute = header
 	case t.Find(c.Field.Key) >= 0:
 		return fmt.Errorf("another column is also %s", c.Field.Key)
 	case h.unit != "" && c.IsNumber():
@@ -145,9 +166,13 @@ func (t *Table) checkUnnamed(b *Block) error {
 		for row := 0; c.Header == "" && row < b.Rows; row++ {
 			cell := b.Cell(row, i)
 			if cell != "" && (i > 0 || strings.Trim(cell, "0123456789") != "") {
-				return fault.At(t.index.cell(int(b.lines[row]), ""), "%.40q lies in column %d, which has no name in the header", cell, i+1)
+				return t.unnamed(cell, int(b.lines[row]), i)
 			}
 		}
 	}
 	return nil
+}
+
+func (t *Table) unnamed(cell string, line, column int) error {
+	return fault.At(t.index.cell(line, ""), "%.40q lies in column %d, which has no name in the header", cell, column+1)
 }

@@ -77,17 +77,35 @@ func (l *Layout) nearMiss(h heading) string {
 				return f.Key
 			}
 		}
-		before, after, holdsKey := strings.Cut(name, strings.ReplaceAll(f.Key, "_", ""))
-		if holdsKey && isFiller(before, f.Unit) && (isFiller(after, f.Unit) || after[0] == '.') {
+		if says(name, strings.ReplaceAll(f.Key, "_", ""), f.Unit) {
 			return f.Key
 		}
 	}
 	return ""
 }
 
+// synonymOf returns the key for which a heading is another name, or "".
+func (l *Layout) synonymOf(h heading) string {
+	name := strings.Join(h.words, "")
+	for _, f := range l.Fields {
+		if slices.ContainsFunc(f.Synonyms(), func(word string) bool { return says(name, word, f.Unit) }) {
+			return f.Key
+		}
+	}
+	return ""
+}
+
+// says reports whether a name is a word with nothing but fillers around it.
+func says(name, word string, q units.Quantity) bool {
+	before, after, found := strings.Cut(name, word)
+	return found && isFiller(before, q) && (isFiller(after, q) || after[0] == '.')
+}
+
 // isFiller reports whether a word beside a key leaves its meaning alone, as in "submit time".
 func isFiller(word string, q units.Quantity) bool {
-	fillers := []string{"", "s", "task", "job", "time", "at", "size", "name", "count", "n", "nb", "num", "numberof", "file", "filesize"}
+	fillers := []string{
+		"", "s", "task", "job", "time", "at", "size", "name", "count", "n", "nb", "num", "numberof", "file", "filesize", "perhour", "persecond",
+	}
 	if slices.Contains(fillers, word) {
 		return true
 	}

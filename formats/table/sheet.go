@@ -23,6 +23,9 @@ type sheet struct {
 	rows  *excelize.Rows
 	shown *excelize.Rows // the same rows as the spreadsheet shows them, if that may matter
 	line  int
+
+	unsaved map[cellAt]bool // formulas with no result
+	merged  map[cellAt]bool // cells that stand for those below them too
 }
 
 func (s *sheet) start() (err error) {
@@ -115,7 +118,7 @@ func (s *sheet) fetch(b *Block) (err error) {
 		if b.Last = errors.Is(err, io.EOF); b.Last {
 			break
 		}
-		if err = cmp.Or(err, s.checkFormulas(b.table, cells)); err != nil {
+		if err = cmp.Or(err, s.checkRow(b.table, cells)); err != nil {
 			return err
 		}
 		b.cells = append(append(b.cells, cells...), make([]string, max(0, len(b.table.Columns)-len(cells)))...)
@@ -126,18 +129,18 @@ func (s *sheet) fetch(b *Block) (err error) {
 	return nil
 }
 
-// checkFormulas refuses a value that is missing because its formula has no saved result.
-func (s *sheet) checkFormulas(t *Table, cells []string) error {
-	if len(s.book.unsaved) == 0 || s.line <= t.unitsAfter {
-		return nil
-	}
-	for i, cell := range cells[:min(len(cells), len(t.Columns))] {
-		at, _ := excelize.CoordinatesToCellName(i+1, s.line) // within the limits of a sheet
-		if cell != "" || t.Columns[i].Field == nil || !s.book.unsaved[at] {
-			continue
-		}
-		if formula, _ := s.book.GetCellFormula(s.title, at); formula != "" { // a sheet that cannot be read has none
-			return fault.At(t.index.cell(s.line, t.Columns[i].Header), "the formula has no saved result: open the workbook in a spreadsheet and save it")
+// checkRow refuses a row with a value outside the table, or that is not what a spreadsheet shows.
+func (s *sheet) checkRow(t *Table, cells []string) error {
+	for i := 0; s.line > t.unitsAfter && i < len(cells); i++ {
+		at, isEmpty := cellAt{i, s.line}, strings.TrimSpace(cells[i]) == ""
+		switch {
+		case i >= len(t.Columns) && !isEmpty && !t.isRemark(cells):
+			return t.unnamed(cells[i], s.line, i)
+		case i >= len(t.Columns):
+		case s.unsaved[at] && t.Columns[i].Field != nil:
+			return fault.At(t.index.cell(s.line, t.Columns[i].Header), "the formula has no saved result: open the workbook in a spreadsheet, have it calculated, and save it")
+		case s.merged[at] && !isEmpty && t.Columns[i].Header != "":
+			return fault.At(t.index.cell(s.line, t.Columns[i].Header), "the cell is merged with those below it, which leaves them empty: unmerge them, and give each row its value")
 		}
 	}
 	return nil

@@ -38,8 +38,9 @@ func (t *Table) CheckTotal(rows int, value func(row int) float64) error {
 	}
 	divisor := 1.0
 	switch strings.ToLower(strings.TrimRight(t.last.label, ":")) {
-	case "total", "totals", "grand total", "sum":
-	case "average", "mean", "avg":
+	case "total", "totals", "grand total", "sum", "gesamt", "gesamtergebnis", "ergebnis", "summe", "somme", "total général",
+		"total general", "total geral", "totale", "totaal", "suma", "soma", "итог", "итого", "合计", "总计", "汇总", "合計", "集計", "합계", "총계", "요약":
+	case "average", "mean", "avg", "mittelwert", "durchschnitt", "moyenne", "media", "média", "promedio", "среднее", "平均", "평균":
 		divisor = float64(rows - 1)
 	default:
 		if t.last.isNamed || t.last.unnamed != 1 || rows < 3 {

@@ -3,9 +3,7 @@ package table
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/xml"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -27,14 +25,14 @@ var ErrNoHeader = errors.New("no header")
 type workbook struct {
 	*excelize.File
 	name      string
-	formatted bool            // some numbers are shown as dates or with words
-	unsaved   map[string]bool // cells of any sheet that have a formula and no result
+	formatted bool // some numbers are shown as dates or with words
+	archive   *zip.Reader
 }
 
 // OpenWorkbook reads the header of the sheet that best fits one of the layouts.
 func OpenWorkbook(name string, data []byte, layouts []*Layout) (_ *Table, err error) {
 	defer refuseOnPanic(name, &err)
-	book := &workbook{name: name, unsaved: map[string]bool{}}
+	book := &workbook{name: name}
 	if err := book.survey(data); err != nil {
 		return nil, err
 	}
@@ -61,54 +59,24 @@ func refuseOnPanic(name string, err *error) {
 	}
 }
 
-// survey checks the sizes of the workbook's parts, and looks at the top of each sheet.
-func (w *workbook) survey(data []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
+// survey checks the sizes of the workbook's parts.
+func (w *workbook) survey(data []byte) (err error) {
+	if w.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data))); err != nil {
 		return w.damaged(err)
 	}
 	room := uint64(min(max(maxWorkbookPart, maxSwelling*len(data)), MaxWorkbook))
-	for _, part := range archive.File {
+	for _, part := range w.archive.File {
 		size, name := part.UncompressedSize64, strings.ToLower(part.Name)
 		switch {
 		case size > room:
 			return fault.New(fault.Limit, "%s unpacks to more than the limit of %d MiB, or of %d times its size; save the table as CSV",
 				w.name, MaxWorkbook>>20, maxSwelling)
-		case strings.HasPrefix(name, "xl/worksheets/"):
-			w.findUnsaved(part)
 		case size > maxWorkbookPart && (strings.HasSuffix(name, "styles.xml") || strings.HasSuffix(name, "workbook.xml")):
 			return fault.New(fault.Limit, "%s: its part %s is larger than the limit of %d MiB", w.name, part.Name, maxWorkbookPart>>20)
 		}
 		room -= size
 	}
 	return nil
-}
-
-// findUnsaved finds the formulas that a script wrote and no spreadsheet worked out.
-// Those fill whole columns, so the top of a sheet shows them.
-func (w *workbook) findUnsaved(sheet *zip.File) {
-	const top = 256 << 10
-	text, err := sheet.Open()
-	if err != nil {
-		return // the library reports it
-	}
-	defer text.Close()
-	decoder := xml.NewDecoder(io.LimitReader(text, top))
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		var cell struct {
-			Name    string  `xml:"r,attr"`
-			Type    string  `xml:"t,attr"`
-			Formula *string `xml:"f"`
-			Result  *string `xml:"v"`
-		}
-		start, isStart := token.(xml.StartElement)
-		if !isStart || start.Name.Local != "c" || decoder.DecodeElement(&cell, &start) != nil || cell.Formula == nil {
-			continue
-		}
-		if cell.Result == nil || *cell.Result == "" && cell.Type != "str" { // empty text is a result
-			w.unsaved[cell.Name] = true
-		}
-	}
 }
 
 // hasOddFormats reports whether any style shows more of a number than its digits.
@@ -153,5 +121,8 @@ func (w *workbook) openSheet(layouts []*Layout) (*Table, error) {
 		return nil, err
 	}
 	t.learnMarks(best.rows[best.header+1:], 0)
+	if err := chosen.inspect(); err != nil {
+		return nil, err
+	}
 	return t, chosen.start()
 }

@@ -132,6 +132,10 @@ func (d *Decoder) object(n Node, v reflect.Value, otherKeys []string) {
 		d.Fail(n, "expected the keys %s with their values, not a list", strings.Join(Keys(fields), ", "))
 		return
 	}
+	if n.Kind == List || n.IsScalar() {
+		d.Fail(n, "expected keys with values, such as %s, not %s", strings.Join(Keys(fields[:min(len(fields), fewKeys)]), ", "), n.described())
+		return
+	}
 	var marks [64]struct{ seen, given bool } // enough for any struct, and needs no allocation
 	state := slices.Grow(marks[:0], len(fields))[:len(fields)]
 	d.members(n, func(member Node) {
@@ -140,7 +144,7 @@ func (d *Decoder) object(n Node, v reflect.Value, otherKeys []string) {
 		case i < 0 && slices.Contains(otherKeys, member.Key):
 		case i < 0 && d.Lenient && !slices.ContainsFunc(fields, func(f Field) bool { return strings.EqualFold(f.Key, member.Key) }):
 		case i < 0:
-			d.Fail(member, "%s%s", fault.Unknown("key", member.Key, append(Keys(fields), otherKeys...)), misplaced(v.Type(), member.Key))
+			d.Fail(member, "%s", unknownKey(v.Type(), member.Key, otherKeys))
 		case state[i].seen:
 			d.Fail(member, "the key %q is repeated", member.Key)
 		case member.Kind == Null:
@@ -162,8 +166,24 @@ func (d *Decoder) object(n Node, v reflect.Value, otherKeys []string) {
 	}
 }
 
-// misplaced says where a key belongs, if that is one level below a struct.
-func misplaced(t reflect.Type, key string) string {
+// unknownKey words the message for a key that a struct does not have.
+func unknownKey(t reflect.Type, key string, otherKeys []string) string {
+	if right := meant(key, Fields(t)); right != "" {
+		return fault.Unknown("key", key, []string{right})
+	}
+	known := append(Keys(Fields(t)), otherKeys...)
+	home := homeOf(t, key)
+	if home == "" {
+		return fault.Unknown("key", key, known)
+	}
+	if nearest, edits := fault.Nearest(key, known); edits <= 1 {
+		return fmt.Sprintf("unknown key %q; the nearest is %q, or it belongs under %q", key, nearest, home)
+	}
+	return fmt.Sprintf("unknown key %q: it belongs under %q", key, home)
+}
+
+// homeOf returns the key under which another belongs, if that is one level below a struct.
+func homeOf(t reflect.Type, key string) string {
 	if t.NumField() > 0 && t.Field(0).Anonymous && t.Field(0).Type.Kind() == reflect.Struct {
 		t = t.Field(0).Type // what a file's struct embeds has the real types, where the file's own has Nodes
 	}
@@ -173,7 +193,7 @@ func misplaced(t reflect.Type, key string) string {
 			inner = inner.Elem()
 		}
 		if inner.Kind() == reflect.Struct && indexOf(Fields(inner), key) >= 0 {
-			return fmt.Sprintf(", or it belongs under %q", f.Key)
+			return f.Key
 		}
 	}
 	return ""

@@ -173,13 +173,16 @@ func (d *Decoder) members(n Node, visit func(member Node)) {
 
 // Expect reports whether the node is of a kind, and records a problem if not.
 func (d *Decoder) Expect(n Node, kind Kind) bool {
-	switch {
-	case n.Kind == kind:
-		return true
-	case n.IsScalar():
-		d.Fail(n, "expected %v, not %.40q", kind, n.Text)
-	default:
-		d.Fail(n, "expected %v, not %v", kind, n.Kind)
+	if n.Kind != kind {
+		d.Fail(n, "expected %v, not %s", kind, n.described())
 	}
-	return false
+	return n.Kind == kind
+}
+
+// described words a node for a message: by its text if it has one, and else by its kind.
+func (n Node) described() string {
+	if n.IsScalar() {
+		return fmt.Sprintf("%.40q", n.Text)
+	}
+	return n.Kind.String()
 }
