@@ -146,6 +146,7 @@ func TestParseRefusals(t *testing.T) {
 		base + "sweep: {generate.tasks: []}":      "at least one value",
 		base + "sweep: {generate.tasks: {}}":      "from is required",
 		base + "sweep: {repetitions: [1, 2]}":     "cannot be swept",
+		base + "sweep: {tasks: [1, 2]}":           "write a swept key in full",
 
 		base + "sweep: {generate.tasks: {from: 1, to: 9, step: 0}}":   "never lead",
 		base + "sweep: {generate.tasks: {from: 9, to: 1}}":            "never lead",

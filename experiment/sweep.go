@@ -65,6 +65,8 @@ func appendAxis(axes []axis, key string, n tree.Node) ([]axis, error) {
 		return nil, at(n, "sweep", "%q is not a key such as generate.tasks", key)
 	case path[0] == "algorithm" || slices.Contains(keysOf[file](), path[0]) && !slices.Contains([]string{"generate", "algorithms", "warmup"}, path[0]):
 		return nil, at(n, "sweep."+key, "%s cannot be swept", path[0])
+	case !slices.Contains(sweptRoots(), path[0]):
+		return nil, at(n, "sweep."+key, "%s; write a swept key in full, as in generate.tasks or params.order", fault.Unknown("key", path[0], sweptRoots()))
 	case slices.ContainsFunc(axes, func(a axis) bool { return slices.Equal(a.path, path) }):
 		return nil, at(n, "sweep."+key, "this key is swept twice")
 	}
@@ -187,6 +189,12 @@ type sweepable struct {
 	metrics.Measuring
 	Generate generate.Spec       `json:"generate"`
 	Storage  []scenario.Resource `json:"storage"`
+}
+
+// sweptRoots lists what a swept key may begin with.
+func sweptRoots() []string {
+	roots := append(tree.Keys(tree.Fields(reflect.TypeFor[sweepable]())), "algorithms", "params")
+	return slices.DeleteFunc(roots, func(key string) bool { return key == "algorithm" || key == "by" })
 }
 
 // unitOf returns what the number under a path measures.

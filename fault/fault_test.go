@@ -38,3 +38,16 @@ func TestNearest(t *testing.T) {
 		}
 	}
 }
+
+func TestUnknownListsTheChoicesWhenNoneIsNear(t *testing.T) {
+	known := []string{"cost", "mean_wait"}
+	for typed, want := range map[string]string{
+		"cots":  `unknown metric "cots"; the nearest is "cost"`,
+		"wait":  `unknown metric "wait"; the nearest is "mean_wait" (of cost, mean_wait)`,
+		"price": `unknown metric "price"; the nearest is "cost" (of cost, mean_wait)`,
+	} {
+		if got := fault.Unknown("metric", typed, known); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

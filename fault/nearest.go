@@ -2,7 +2,9 @@ package fault
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Nearest returns the known word that is fewest edits from word, ignoring
@@ -22,13 +24,31 @@ func Nearest(word string, known []string) (nearest string, edits int) {
 	return nearest, edits
 }
 
-// Unknown words the message for a name that is not among the known ones.
+// Unknown words the message for a name that is not among the known ones. If none
+// is much like it, the message lists them all, unless they are too many.
 func Unknown(what, word string, known []string) string {
+	const fewNames, fewBytes = 50, 600
 	nearest, edits := Nearest(word, known)
 	if edits < 0 {
 		return fmt.Sprintf("unknown %s %q; there are none", what, word)
 	}
-	return fmt.Sprintf("unknown %s %q; the nearest is %q", what, word, nearest)
+	isFar := 2*edits > utf8.RuneCountInString(word)
+	if i := slices.IndexFunc(known, func(k string) bool { return isFar && hasPart(k, word) }); i >= 0 {
+		nearest = known[i]
+	}
+	message := fmt.Sprintf("unknown %s %q; the nearest is %q", what, word, nearest)
+	if isFar && len(known) > 1 && len(known) <= fewNames {
+		if all := strings.Join(known, ", "); len(all) <= fewBytes {
+			message += " (of " + all + ")"
+		}
+	}
+	return message
+}
+
+// hasPart reports whether a word is a part of a name, as wait is of mean_wait.
+func hasPart(name, word string) bool {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' })
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, word) })
 }
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.

@@ -38,8 +38,9 @@ func challengeCommand() *cobra.Command {
 			"found, the exit status is 1.\n\nThe keys of --vary, with their default ranges:\n" + keysHelp(),
 		Example: "  schedlab challenge mine.go max-min > case.json\n" +
 			"  schedlab challenge fcfs easy --metric mean_wait --vary submit --vary cores=1..8",
-		Args: cobra.RangeArgs(1, 2),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.search(cmd.Context(), args) },
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: completeAlgorithm,
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.search(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.testbed, "testbed", "", "a `FILE` of resources, which every scenario has (default: they vary too)")
@@ -52,6 +53,7 @@ func challengeCommand() *cobra.Command {
 	flags.IntVar(&f.Trials, "trials", challenge.DefaultTrials, "try `N` scenarios of each kind")
 	flags.Var(amount{&f.patience, units.Time}, "patience", "real time after which to stop searching, and shrink what was found")
 	addChoice(cmd, &f.brokers, "brokers", "of every scenario", string(scenario.Central), string(scenario.PerUser), string(scenario.PerResource))
+	_ = cmd.RegisterFlagCompletionFunc("metric", completeMetric) // the flag exists
 	f.rivals.add(cmd)
 	f.add(cmd)
 	return cmd

@@ -13,10 +13,11 @@ import (
 func checkCommand() *cobra.Command {
 	var f runnerFlags
 	cmd := &cobra.Command{
-		Use:   "check FILE.go",
-		Short: "Compile an algorithm and list its parameters",
-		Long:  "Compile an algorithm and list its parameters. Errors are given as FILE:LINE:COL: message. A stock algorithm's name works too.",
-		Args:  cobra.ExactArgs(1),
+		Use:               "check FILE.go",
+		Short:             "Compile an algorithm and list its parameters",
+		Long:              "Compile an algorithm and list its parameters. Errors are given as FILE:LINE:COL: message. A stock algorithm's name works too.",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeAlgorithm,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a, err := readAlgorithm(args[0])
 			if err != nil {

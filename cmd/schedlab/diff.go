@@ -32,7 +32,8 @@ func diffCommand() *cobra.Command {
 			"those that follow it, and the tasks that gain and lose most. The scenario and its flags are those of run.",
 		Example: "  schedlab diff case.json mine.go max-min\n" +
 			"  schedlab diff --application trace.swf.gz fcfs easy --from 200 --steps 50",
-		Args: cobra.RangeArgs(2, 3),
+		Args:              cobra.RangeArgs(2, 3),
+		ValidArgsFunction: completeScenarioThenAlgorithms,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			paths, names := args[:len(args)-2], args[len(args)-2:]
 			single, err := f.read(cmd, paths)

@@ -6,7 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
+	"schedlab/algorithms"
 	"schedlab/fault"
 	"schedlab/formats"
 	"schedlab/formats/tree"
@@ -25,6 +28,13 @@ func badPath(verb string, err error) error {
 // readAlgorithm takes a stock algorithm's name or FILE.go, as a scenario does.
 func readAlgorithm(name string) (scenario.Algorithm, error) {
 	var a scenario.Algorithm
+	if _, notStock := algorithms.Find(name); notStock != nil && !strings.HasSuffix(name, ".go") {
+		for _, source := range []string{name + ".go", filepath.Join(name, filepath.Base(name)+".go")} {
+			if _, err := os.Stat(source); err == nil {
+				return a, fault.New(fault.Input, "%q is no stock algorithm; for your own, name its file: %s", name, source)
+			}
+		}
+	}
 	err := formats.Decode(tree.Text(name), "", &a, formats.Dir("."))
 	return a, err
 }

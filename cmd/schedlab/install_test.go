@@ -18,6 +18,9 @@ func TestVersionAndCompletion(t *testing.T) {
 	}
 	d.contains(d.prints("__complete run --algorithm round"), "round-robin\t")
 	d.contains(d.prints("__complete run --algorithm ./"), "go\n")
+	d.contains(d.prints("__complete diff case.json max"), "max-min\t")
+	d.contains(d.prints("__complete challenge suf"), "sufferage\t")
+	d.contains(d.prints("__complete compare --metric mean"), "mean_wait\n")
 	d.contains(d.prints("__complete compare --format c"), "csv")
 }
 

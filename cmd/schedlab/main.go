@@ -53,11 +53,19 @@ func execute(ctx context.Context) error {
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err != nil && !started:
-		return fault.New(fault.Input, "%v\nSee '%s --help'.", err, cmd.CommandPath())
+		return fault.New(fault.Input, "%v\n%sSee '%s --help'.", err, usageOf(cmd), cmd.CommandPath())
 	case err != nil && ctx.Err() != nil:
 		return fault.New(fault.Internal, "interrupted")
 	}
 	return err
+}
+
+// usageOf gives a line with the arguments that a subcommand takes.
+func usageOf(cmd *cobra.Command) string {
+	if !cmd.Runnable() {
+		return ""
+	}
+	return "Usage: " + cmd.UseLine() + "\n"
 }
 
 // exitStatus tells a script whose fault an error is.

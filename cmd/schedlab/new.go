@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,10 +16,11 @@ func newCommand() *cobra.Command {
 		Long:  "Make a folder with an algorithm, a test and a scenario. An editor's completion and go test work in it, with no network.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := plugins.Scaffold(args[0]); err != nil {
+			folder := strings.TrimSuffix(args[0], ".go")
+			if err := plugins.Scaffold(folder); err != nil {
 				return err
 			}
-			fmt.Printf("Made the folder %s. In it, try:\n\n  schedlab run scenario.yaml\n  go test\n", args[0])
+			fmt.Printf("Made the folder %s. In it, try:\n\n  schedlab run scenario.yaml\n  go test\n", folder)
 			return nil
 		},
 	}

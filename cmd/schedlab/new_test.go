@@ -25,3 +25,14 @@ func TestNewMakesAFolderThatWorks(t *testing.T) {
 		t.Error("the algorithm was overwritten")
 	}
 }
+
+func TestAnAlgorithmNamedWithOrWithoutItsEnding(t *testing.T) {
+	d := newDesk(t, nil)
+	d.prints("new mine.go")
+	for _, name := range []string{"mine", "mine/mine"} {
+		_, stderr := d.exits(2, "check", name)
+		d.contains(stderr, "name its file: mine/mine.go")
+	}
+	_, stderr := d.exits(2, "run", "mine/scenario.yaml", "mine/mine.go")
+	d.contains(stderr, "Usage: schedlab run [SCENARIO]")
+}
