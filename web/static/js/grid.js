@@ -113,7 +113,8 @@ export class Grid {
     this.#table.scrollToRow(component, "center", false); // It scrolls at once, and its promise may never settle.
     const cell = component.getCell(this.#columns.some(({ key }) => key === column) ? column : this.#columns[0].key);
     this.#table.scrollToColumn(cell.getColumn(), "middle", false);
-    this.#table.addRange(cell, cell);
+    // A range that is added gets its bounds only after a timer, and a key pressed before then would edit the first cell.
+    this.#table.getRanges()[0].setBounds(cell, cell);
     this.#holder().focus({ preventScroll: true });
   }
 
