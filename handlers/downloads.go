@@ -25,31 +25,51 @@ func (s *Server) downloadItem(ctx context.Context, v store.Viewer, in *VersionRe
 		return nil, err
 	}
 	context.AfterFunc(ctx, claim.Release) // when the file has been sent
+	var file tree.Node
 	switch item.Kind {
-	case store.Testbed:
-		return s.testbeds().file(ctx, item)
-	case store.StorageTable:
-		return s.storageTables().file(ctx, item)
+	case store.Testbed, store.StorageTable:
+		file, err = s.gridFile(ctx, item)
 	case store.Application:
-		return s.applications().file(ctx, item)
+		file, err = s.applicationFile(ctx, v, item)
 	case store.Algorithm:
 		return s.sourceFile(ctx, item)
 	default:
-		return nil, fault.New(fault.Input, "download this from /api/%ss/%s/download", item.Kind, item.ID)
+		err = fault.New(fault.Input, "download this from /api/%ss/%s/download", item.Kind, item.ID)
 	}
-}
-
-// file writes an item as a scenario that has this one part.
-func (k bookKind[T]) file(ctx context.Context, item *store.Item) (*route.File, error) {
-	value, err := store.Load[T](ctx, k.Store, item.Content)
 	if err != nil {
 		return nil, err
 	}
-	node := formats.Encode(value)
-	if k.part == formats.Storage {
-		node = storageNodes(node)
+	return route.NewFile(item.Name+".json", "application/json", file.WriteJSON), nil
+}
+
+// gridFile returns a scenario that has only a testbed or a storage table.
+func (s *Server) gridFile(ctx context.Context, item *store.Item) (tree.Node, error) {
+	testbed, err := store.Load[scenario.Testbed](ctx, s.Store, item.Content)
+	if err != nil {
+		return tree.Node{}, err
 	}
-	return route.NewFile(item.Name+".json", "application/json", tree.ObjectOf(node.Named(k.part.String())).WriteJSON), nil
+	return tree.ObjectOf(gridMember(testbed, item.Kind == store.StorageTable)), nil
+}
+
+// applicationFile returns a scenario that has an application, and what that came with.
+func (s *Server) applicationFile(ctx context.Context, v store.Viewer, item *store.Item) (tree.Node, error) {
+	whole, err := s.loadWithSetup(ctx, v, item)
+	if err != nil {
+		return tree.Node{}, err
+	}
+	members := slices.Collect(formats.Encode(whole).Without(formats.Testbed.String()).Children)
+	if len(whole.Testbed.Resources) > 0 {
+		members = slices.Insert(members, 0, gridMember(&whole.Testbed, isStorageTable(&whole.Testbed)))
+	}
+	return tree.ObjectOf(members...), nil
+}
+
+// gridMember returns a testbed under its key in a scenario.
+func gridMember(t *scenario.Testbed, asStorage bool) tree.Node {
+	if asStorage {
+		return storageNodes(formats.Encode(t)).Named(formats.Storage.String())
+	}
+	return formats.Encode(t).Named(formats.Testbed.String())
 }
 
 // storageNodes lists a testbed's resources as a storage table does: by id, not by name.

@@ -87,21 +87,28 @@ func applySettings(s *scenario.Scenario, values map[string]string) error {
 	for _, setting := range web.Settings(s) {
 		known = append(known, setting.Key)
 	}
-	root := tree.ObjectOf()
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if !slices.Contains(known, key) {
 			return fault.At(fault.Place{Key: "settings"}, "%s", fault.Unknown("key", key, known))
 		}
-		var err error
-		if root, err = root.Set(key, tree.Text(values[key])); err != nil {
-			return err
-		}
 	}
-	var set scenario.Scenario
-	err := formats.Decode(root, "", &set, nil)
+	set, err := scenarioOf(values)
 	set.Algorithm, set.Brokers, set.Seed = s.Algorithm, s.Brokers, s.Seed
 	*s = set
 	return err
+}
+
+// scenarioOf returns a scenario that has only some values, given by their dotted keys.
+func scenarioOf(values map[string]string) (s scenario.Scenario, err error) {
+	root := tree.ObjectOf()
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if root, err = root.Set(key, tree.Text(values[key])); err != nil {
+			return s, err
+		}
+	}
+	s.Seed = 1
+	err = formats.Decode(root, "", &s, nil)
+	return s, err
 }
 
 func (s *Server) pickInputs(ctx context.Context, v store.Viewer, d *runs.Draft, in *RunRequest) error {

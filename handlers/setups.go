@@ -110,3 +110,49 @@ func (s *Server) loadFitted(ctx context.Context, application *store.Item, t *sce
 	fitted, err = brought.fitMatrix(a, t)
 	return a, fitted, err
 }
+
+// loadWithSetup returns an application and what it came with, as far as the viewer can see that.
+func (s *Server) loadWithSetup(ctx context.Context, v store.Viewer, application *store.Item) (*scenario.Scenario, error) {
+	brought, err := setupOf(application)
+	if err != nil {
+		return nil, err
+	}
+	whole, err := s.settingsOf(ctx, v, brought)
+	if err != nil {
+		return nil, err
+	}
+	a, err := store.Load[scenario.Application](ctx, s.Store, application.Content)
+	if err != nil {
+		return nil, err
+	}
+	whole.Application = *a
+	grid, err := s.Store.Get(ctx, v, "", cmp.Or(brought.Testbed, brought.Storage))
+	if fault.KindOf(err) == fault.NotFound {
+		return whole, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	testbed, err := store.Load[scenario.Testbed](ctx, s.Store, grid.Content)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := brought.fitMatrix(a, testbed); err == nil { // A testbed that has become too small is left out.
+		whole.Testbed = *testbed
+	}
+	return whole, nil
+}
+
+// settingsOf returns a setup's fields and parameters as a scenario.
+func (s *Server) settingsOf(ctx context.Context, v store.Viewer, brought setup) (*scenario.Scenario, error) {
+	settings, err := scenarioOf(brought.Fields)
+	if err != nil || settings.Algorithm.Name == "" {
+		return &settings, err
+	}
+	settings.Algorithm, err = s.runs.Algorithm(ctx, v, settings.Algorithm.Name)
+	if fault.KindOf(err) == fault.NotFound {
+		return &settings, nil
+	}
+	settings.Algorithm.Params = brought.Params
+	return &settings, err
+}

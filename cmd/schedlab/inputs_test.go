@@ -96,3 +96,12 @@ func TestSeedsAreDecimal(t *testing.T) {
 	d := newDesk(t, map[string]string{"s.yaml": "{testbed: [{machines: {speed: 1}}], application: []}"})
 	d.contains(d.prints("run s.yaml --seed 010 --print-scenario"), `"seed": 10`)
 }
+
+func TestAScenarioGivenAsTheApplicationBringsItsTestbed(t *testing.T) {
+	d := newDesk(t, matrixFiles)
+	d.write("whole.yaml", "{testbed: [{name: own, machines: {speed: 1}}], application: [{length: 1}], terms: {tasks: {deadline: 5}}, seed: 1}")
+	stdout, stderr := d.exits(0, "run", "--application", "whole.yaml", "--algorithm", "mct", "--format", "csv")
+	d.contains(stdout, "1,U0,own,")
+	d.contains(stderr, "whole.yaml: terms not used")
+	d.contains(d.prints("run --application whole.yaml --testbed small.csv --algorithm mct --format csv"), "1,U0,alone,")
+}

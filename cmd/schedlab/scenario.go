@@ -79,6 +79,9 @@ func (f *scenarioFlags) readFiles(cmd *cobra.Command, args []string) (*experimen
 		if err != nil {
 			return nil, err
 		}
+		if given.part == formats.Application && len(args) == 0 {
+			f.takeTestbed(single, doc)
+		}
 		single.Use(given.part, doc)
 	}
 	warn(single.Warnings...)
@@ -89,6 +92,25 @@ func (f *scenarioFlags) readFiles(cmd *cobra.Command, args []string) (*experimen
 		warn("the scenario has no application, so there are no tasks; --application gives one")
 	}
 	return single, nil
+}
+
+// takeTestbed lets a whole scenario that is given as --application bring its testbed, as a
+// trace does, and names the settings that it does not bring.
+func (f *scenarioFlags) takeTestbed(single *experiment.Single, application *formats.Document) {
+	if f.testbed == "" && f.storage == "" && application.Has(formats.Testbed|formats.Storage) {
+		single.Use(formats.Testbed, application)
+		single.Warnings = nil // They come again with the application.
+	}
+	var unused []string
+	for member := range application.Root.Without("testbed", "storage", "application", "algorithm").Children {
+		if member.Key != "seed" || application.Scenario.Seed != f.seed {
+			unused = append(unused, member.Key)
+		}
+	}
+	if len(unused) > 0 {
+		warn(fmt.Sprintf("%s: %s not used; to use all of it, give it as the scenario, without --application",
+			f.application, strings.Join(unused, ", ")))
+	}
 }
 
 func readSingle(path string) (*experiment.Single, error) {
