@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"bytes"
 	"net/http"
 	"strings"
 	"testing"
@@ -104,4 +105,46 @@ func TestADraftIsKeptForItsAuthorAlone(t *testing.T) {
 	signIn(b, author)
 	b.Go("/algorithms/new")
 	b.WaitText(".cm-content", "my secret idea")
+}
+
+func TestRunningAgainChangesOnlyWhatIsChanged(t *testing.T) {
+	c := newSite(t).user("owner")
+	parts, algorithm := uploaded(c, "four.yaml", fourTasks), uploaded(c, "mine.go", blankAlgorithm)[0].ID
+	request := RunRequest{Application: parts[0].ID, Algorithm: algorithm, Params: map[string]string{"first": "1"}}
+	saved := call[store.Item](c, "POST", "/api/runs", request).ID
+	request.Source = strings.Replace(blankAlgorithm, "b.next++", "", 1)
+	unsaved := call[store.Item](c, "POST", "/api/runs", request).ID
+
+	b := c.browser(t)
+	runsAsBefore := func(earlier string) {
+		b.Go("/runs/new?like=" + earlier)
+		valueIs(b, "[name='params.first']", "1")
+		b.Click("#simulate [type=submit]")
+		b.Wait(".facts")
+		if again := browsertest.Eval[string](b, "location.pathname"); !bytes.Equal(csvOf(c, "/api"+again), csvOf(c, "/api/runs/"+earlier)) {
+			t.Errorf("it ran otherwise, with\n%s", b.Text(".facts"))
+		}
+	}
+	runsAsBefore(unsaved)
+	call[store.Item](c, "PUT", "/api/algorithms/"+algorithm, map[string]any{"name": "mine", "version": 1, "source": request.Source})
+	b.Go("/testbeds/" + parts[1].ID)
+	b.Click(cell(1, "speed"))
+	b.Type("7")
+	b.Ctrl('s')
+	b.WaitText("#editor-state", "version 2")
+	runsAsBefore(saved)
+
+	b.Go("/runs/new?like=" + saved)
+	b.Fill("#algorithm", algorithm)
+	b.Click("#simulate [type=submit]")
+	b.WaitText(".facts", "mine version 2")
+}
+
+func TestACellThatIsBeingTypedSurvivesAReload(t *testing.T) {
+	b := newSite(t).user("owner").browser(t)
+	b.Go("/testbeds/new")
+	b.Click(cell(1, "name"))
+	b.Type("half")
+	b.Go("/testbeds/new")
+	b.WaitText(cell(1, "name"), "half")
 }

@@ -25,7 +25,7 @@ func (s *Server) simulatePage(r *http.Request, v store.Viewer) (templ.Component,
 		if err != nil {
 			return nil, err
 		}
-		form.Record = *like.Record
+		form.TakeAfter(like.Record)
 	}
 	for key, input := range map[string]*store.Input{
 		"testbed": &form.Record.Testbed, "storage": &form.Record.Storage,

@@ -32,6 +32,11 @@ const nameField = find("[name=name]", HTMLInputElement, header);
 const saveButton = find("#save", HTMLButtonElement);
 const discardButton = find("#discard", HTMLButtonElement);
 
+/** Has a cell that is being typed in take its value, which it does as it loses the focus. */
+function finishTyping() {
+  if (document.activeElement?.closest(".tabulator-editing")) saveButton.focus();
+}
+
 /** @template {object} C */
 export class Editor {
   /** @type {Item | null} */
@@ -62,6 +67,7 @@ export class Editor {
       this.save();
     });
     addEventListener("beforeunload", (event) => {
+      finishTyping();
       if (this.#changes && !this.#keepDraft()) event.preventDefault();
     });
     for (const link of findAll("[data-saves]", HTMLAnchorElement)) {
@@ -107,8 +113,7 @@ export class Editor {
 
   /** @param {() => Promise<void>} work */
   #attempt(work) {
-    // A cell that is being typed in takes its value as it loses the focus.
-    if (document.activeElement?.closest(".tabulator-editing")) saveButton.focus();
+    finishTyping();
     this.#pane.mark?.([]);
     return attempt(root, saveButton, async () => {
       const focused = document.activeElement;

@@ -66,6 +66,16 @@ export function paramValues(box) {
 }
 
 /**
+ * @param {HTMLSelectElement} select whose option names an algorithm, or holds its source
+ * @returns {Promise<Param[]>}
+ */
+async function declaredBy({ value, selectedOptions }) {
+  const source = selectedOptions[0]?.dataset.source;
+  if (source) return api("POST /api/source/params", { source });
+  return value ? api(`GET /api/algorithms/${encodeURIComponent(value)}/params`) : [];
+}
+
+/**
  * Keeps a box filled with the parameters of the algorithm that a select picks.
  * @param {HTMLSelectElement} select
  * @param {HTMLElement} box
@@ -79,8 +89,7 @@ export function followAlgorithm(select, box, values = {}) {
     awaited.set(box, mine);
     box.replaceChildren();
     try {
-      /** @type {Param[]} */
-      const params = select.value ? await api(`GET /api/algorithms/${encodeURIComponent(select.value)}/params`) : [];
+      const params = await declaredBy(select);
       if (awaited.get(box) !== mine) return;
       awaited.delete(box);
       showParams(box, params, given);

@@ -13,11 +13,12 @@ if (form instanceof HTMLFormElement) start(form);
 function start(form) {
   const select = find("#algorithm", HTMLSelectElement);
   const params = find("#params", HTMLElement);
-  const { like, kept } = form.dataset;
+  const { like, kept, source } = form.dataset;
 
-  // An earlier run's algorithm that is no longer offered can be run again, but its parameters are not known.
+  // An earlier run's source can be run again, though no item holds it any more.
   if (kept) {
     select.prepend(new Option(`${kept} · as it was in that run`, ""));
+    select.options[0].dataset.source = source;
     select.value = "";
   }
   const showParams = followAlgorithm(select, params, pageData("earlier") ?? {});
@@ -45,7 +46,7 @@ function start(form) {
     const filled = [...find("#settings", HTMLElement).querySelectorAll("input")].filter(({ value }) => value.trim());
     const settings = Object.fromEntries(filled.map(({ name, value }) => [name, value.trim()]));
     const request = { testbed, storage, application, algorithm, brokers, settings, seed: wholeNumber("seed", seed) ?? 1, like };
-    location.assign(itemPath(await api("POST /api/runs", algorithm ? { ...request, params: paramValues(params) } : request)));
+    location.assign(itemPath(await api("POST /api/runs", { ...request, params: paramValues(params) })));
   });
 }
 
