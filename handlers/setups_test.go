@@ -92,7 +92,13 @@ func TestEvaluateTakesAnApplicationsSettingsButNotItsAlgorithm(t *testing.T) {
 	valueIs(b, "[name='terms.tasks.deadline']", "5")
 	valueIs(b, "[name='algorithms[0]']", "mct")
 
+	other := uploaded(c, "other.yaml", strings.Replace(fourTasks, "algorithm:", "seed: 8, terms: {tasks: {deadline: 5}}, algorithm:", 1))[0].ID
+	b.Go("/experiments/new?application=" + application + "&application=" + other)
+	valueIs(b, "[name='terms.tasks.deadline']", "5")
+	b.WaitText("#differing", "different values of seed.")
+
 	b.Go("/algorithms/new")
+	b.Fill("[name=application]", application)
 	b.Click("#run")
 	b.WaitText("#brought", "seed = 7")
 	b.WaitText("#figures", "Late")
@@ -126,4 +132,39 @@ func TestEvaluatingMatricesAndChangingTheFields(t *testing.T) {
 	b.Click("#again")
 	b.Wait("[name=text]")
 	startAndCheck()
+}
+
+// scenarioOfRun returns what a run was made from, as JSON.
+func scenarioOfRun(c *client, id string) []byte {
+	return c.send("GET", "/api/runs/"+id+"/download?format=scenario", nil).body
+}
+
+func TestADownloadedApplicationHasWhatItCameWith(t *testing.T) {
+	c := newSite(t).user("owner")
+	for _, example := range examples.All() {
+		if example.Experiment {
+			continue
+		}
+		body := exampleToCopy{example.ID}
+		want := scenarioOfRun(c, call[store.Item](c, "POST", "/api/examples/run", body).ID)
+		download := csvOf(c, "/api/items/"+call[store.Item](c, "POST", "/api/examples/copy", body).ID)
+		got, err := asJSON(readScenario(t, string(download)))
+		if err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s came back as\n%.600s\nnot as\n%.600s\n%v", example.ID, got, want, err)
+		}
+	}
+}
+
+func TestADownloadedApplicationKeepsOthersItemsPrivate(t *testing.T) {
+	s := newSite(t)
+	owner, reader := s.user("owner"), s.user("reader")
+	whole := strings.Replace(fourTasks, "round-robin", "{name: mine.go, source: "+browsertest.Quote(blankAlgorithm)+"}", 1)
+	path := "/api/items/" + uploaded(owner, "whole.yaml", whole)[0].ID
+	call[store.Item](owner, "PATCH", path, store.Change{Shared: new(true)})
+	for c, sees := range map[*client]bool{owner: true, reader: false} {
+		got := readScenario(t, string(csvOf(c, path)))
+		if got.Application.Tasks.Len != 4 || (got.Algorithm.Source != "") != sees || (got.Testbed.Resources != nil) != sees {
+			t.Errorf("%s got %+v", c.Name, got)
+		}
+	}
 }

@@ -5,7 +5,7 @@ import { find, findAll } from "./dom.js";
 import { Files, nested, sweptValues, typed, yamlOf } from "./experiment-file.js";
 import { refusal } from "./forms.js";
 import { followAlgorithm, paramValues } from "./params.js";
-import { gridOf, offers, setupOf, Suggester } from "./setup.js";
+import { compareFields, gridOf, offers, setupOf, Suggester } from "./setup.js";
 import { recalled } from "./url.js";
 
 /** @import { Problem } from "./api.js" */
@@ -130,7 +130,13 @@ export class Design {
     const [first] = grids;
     const eachHasOne = [...grids].every((grid) => offers(this.#testbed, grid));
     const testbed = grids.size > 1 ? OWN : first;
-    this.#suggester.suggest({ ...(setups.length === 1 && setups[0].fields), testbed: eachHasOne ? testbed : undefined });
+    const { shared, differing } = compareFields(setups);
+    this.#suggester.suggest({ ...shared, testbed: eachHasOne ? testbed : undefined });
+    const settings = differing.filter((name) => name !== "algorithm");
+    Object.assign(find("#differing", HTMLElement), {
+      hidden: settings.length === 0,
+      textContent: `They came with different values of ${settings.join(", ")}. All run with those in the fields below.`,
+    });
   }
 
   get #generated() {

@@ -23,6 +23,13 @@ export function gridOf({ testbed, storage }) {
   return testbed ?? storage;
 }
 
+/** @param {Setup[]} setups @returns the fields in which all agree, and the names of the others */
+export function compareFields(setups) {
+  const entries = setups.flatMap(({ fields = {} }) => Object.entries(fields));
+  const shared = Object.fromEntries(entries.filter(([name, value]) => setups.every(({ fields }) => fields?.[name] === value)));
+  return { shared, differing: [...new Set(entries.map(([name]) => name))].filter((name) => !Object.hasOwn(shared, name)) };
+}
+
 /** @param {HTMLSelectElement} select @param {string | undefined} value */
 export function offers(select, value) {
   return [...select.options].some((option) => option.value === value);
