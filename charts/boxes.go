@@ -19,7 +19,7 @@ type box = [5]float64
 
 // intervals draws each mean as a tick with whiskers, which is a box of no height.
 func intervals(a *analysis.Analysis) Figure {
-	f := Figure{ID: "means", Title: units.Capitalised(a.Metric.Label), Caption: "Means, with whiskers for 95% confidence.", Wide: len(a.Points) > 1}
+	f := Figure{ID: "means", Title: units.Capitalised(a.Metric.Label), Caption: meansCaption(a, "with whiskers for"), Wide: len(a.Points) > 1}
 	return boxes(a, f, func(c *analysis.Cell) (box, string) {
 		return box{c.Low, c.Mean, c.Mean, c.Mean, c.High}, meanText(a, c.Interval)
 	})

@@ -58,6 +58,15 @@ func caveats(a *analysis.Analysis) string {
 	return text
 }
 
+// meansCaption says how the intervals of means are drawn, if there are any.
+func meansCaption(a *analysis.Analysis, drawn string) string {
+	repeated := func(c analysis.Cell) bool { return c.N > 1 }
+	if !slices.ContainsFunc(a.Points, func(p analysis.Point) bool { return slices.ContainsFunc(p.Cells, repeated) }) {
+		return "Each mark is one run, so it has no confidence interval."
+	}
+	return "Means, " + drawn + " 95% confidence."
+}
+
 func strideNote(step int) string {
 	if step == 1 {
 		return ""

@@ -8,6 +8,7 @@ package charts
 
 import (
 	"encoding/json"
+	"slices"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
@@ -97,9 +98,10 @@ func (p *plot) figure() Figure {
 var (
 	symbols = []string{"circle", "rect", "triangle", "diamond", "emptyCircle", "emptyRect", "emptyTriangle"}
 	dashes  = []string{"solid", "dashed", "dotted"}
+	colours = slices.Concat(gantt.Palette, []string{"#8a8a8a", "#d55e00", "#17becf", "#c2418c"})
 )
 
-func colourOf(i int) string { return gantt.Palette[i%len(gantt.Palette)] }
+func colourOf(i int) string { return colours[i%len(colours)] }
 
 // styled returns a series of a kind, such as "line", in the ith style.
 func styled(kind, name string, i int) echarts.SingleSeries {

@@ -97,7 +97,7 @@ func lines(a *analysis.Analysis, along int, shown []slice) *plot {
 	step := stride(len(x.Numbers)*len(shown)*len(a.Algorithms), maxMarks)
 	p := newPlot(Figure{
 		ID: "means", Title: units.Capitalised(a.Metric.Label),
-		Caption: "Means, in bands of 95% confidence." + strideNote(step) + caveats(a),
+		Caption: meansCaption(a, "in bands of") + strideNote(step) + caveats(a),
 	}, axis{title: keyTitle(x.Key)}, axis{title: a.Metric.Title()})
 	p.base.YAxisList[0].Scale = new(true)
 	if growsGeometrically(x.Numbers) {
