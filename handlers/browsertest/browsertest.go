@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -91,6 +92,16 @@ func (b *Browser) fail(what string, err error) {
 func (b *Browser) Resize(width, height int64) {
 	b.t.Helper()
 	b.Do("resize", chromedp.EmulateViewport(width, height))
+}
+
+// Print lays the page out as for a printer, and leaves it so.
+func (b *Browser) Print() {
+	b.t.Helper()
+	Eval[bool](b, `dispatchEvent(new Event("beforeprint"))`)
+	b.Do("print", chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+		return err
+	}))
 }
 
 // Go loads a path of the server.

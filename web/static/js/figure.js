@@ -15,8 +15,8 @@
  */
 /** @typedef {{seriesIndex?: number, dataIndex: number, dataType?: string, seriesName?: string, value?: unknown}} Pointed */
 
-/** The size of a saved figure, in points, and the pixels to a point of a PNG. */
-const PAPER = { width: 720, height: 440, scale: 3 };
+/** The size of a saved or printed figure, in points, the pixels to a point of a PNG, and its typeface. */
+export const PAPER = { width: 720, height: 440, scale: 3, font: "Helvetica, Arial, sans-serif" };
 
 /** A grid of figures that can be updated in place. */
 export class Gallery {
@@ -30,7 +30,7 @@ export class Gallery {
     this.open = open;
     host.classList.add("figures");
     document.addEventListener("themechange", () => this.#cards.forEach((card) => card.draw()));
-    addEventListener("beforeprint", () => this.#cards.forEach((card) => card.draw(true)));
+    addEventListener("beforeprint", () => this.#cards.forEach((card) => card.drawForPrint()));
   }
 
   /** @param {Figure[]} figures */
@@ -56,10 +56,11 @@ function part(tag, className, ...children) {
   return made;
 }
 
-/** One figure with its title, caption and buttons. It is drawn only while it is near the screen, or to be printed. */
+/** One figure with its title, caption and buttons. It is drawn only while it is near the screen. */
 class Card {
   #title = part("h2", "");
   #plot = part("div", "figure-plot");
+  #print = part("div", "figure-print");
   #caption = part("figcaption", "");
   /** @type {ReturnType<Library["init"]> | undefined} */
   #chart;
@@ -75,7 +76,8 @@ class Card {
       button.addEventListener("click", () => save(gallery.echarts, this.figure, format));
       return button;
     });
-    this.element = part("figure", "figure-card", part("header", "", this.#title, ...buttons), this.#plot, this.#caption);
+    const header = part("header", "", this.#title, ...buttons);
+    this.element = part("figure", "figure-card", header, this.#plot, this.#print, this.#caption);
     this.element.dataset.figure = figure.id;
     this.#plot.role = "img";
     new ResizeObserver(() => this.#plot.clientWidth && this.#chart?.resize()).observe(this.#plot);
@@ -98,9 +100,17 @@ class Card {
     this.draw();
   }
 
-  /** @param {boolean} [wanted] whether it must be drawn now */
-  draw(wanted = this.#near) {
-    this.#stale = !wanted;
+  drawForPrint() {
+    const chart = onPaper(this.gallery.echarts, this.figure, "svg");
+    const drawing = /** @type {SVGElement} */ (chart.getDom().querySelector("svg")?.cloneNode(true));
+    chart.dispose();
+    drawing.setAttribute("viewBox", `0 0 ${PAPER.width} ${PAPER.height}`);
+    drawing.style.position = "static";
+    this.#print.replaceChildren(drawing);
+  }
+
+  draw() {
+    this.#stale = !this.#near;
     if (this.#stale) return;
     const css = getComputedStyle(this.element);
     if (!this.#chart) {
@@ -175,21 +185,21 @@ function inks({ option }, color, fontFamily, width) {
 }
 
 /**
- * Saves a figure in black on white, whatever the theme.
- * @param {Library} echarts
- * @param {Figure} figure
- * @param {string} format
+ * Draws a figure in black on white, whatever the theme. The caller disposes of it.
+ * @param {Library} echarts @param {Figure} figure @param {"svg" | "canvas"} renderer
  */
-function save(echarts, figure, format) {
-  const { width, height, scale } = PAPER;
-  const chart = echarts.init(document.createElement("div"), null, {
-    renderer: format === "SVG" ? "svg" : "canvas",
-    width,
-    height,
-  });
+function onPaper(echarts, figure, renderer) {
+  const { width, height, font } = PAPER;
+  const chart = echarts.init(document.createElement("div"), null, { renderer, width, height });
   chart.setOption({ ...figure.option, backgroundColor: "#fff" });
-  chart.setOption(inks(figure, "#000", "Helvetica, Arial, sans-serif", width));
-  const href = chart.getDataURL({ pixelRatio: scale });
+  chart.setOption(inks(figure, "#000", font, width));
+  return chart;
+}
+
+/** @param {Library} echarts @param {Figure} figure @param {string} format */
+function save(echarts, figure, format) {
+  const chart = onPaper(echarts, figure, format === "SVG" ? "svg" : "canvas");
+  const href = chart.getDataURL({ pixelRatio: PAPER.scale });
   chart.dispose();
   Object.assign(document.createElement("a"), { href, download: `${figure.id}.${format.toLowerCase()}` }).click();
 }

@@ -8,18 +8,16 @@ import { Gallery } from "./figure.js";
 
 /**
  * <figure-gallery src="/api/…"> shows the figures that an address answers. It
- * fetches them, and the library that draws them, only once it is shown and near the screen.
+ * fetches them, and the library that draws them, only once it is shown: even far below
+ * the screen, since printing does not wait for them.
  */
 class FigureGallery extends HTMLElement {
   connectedCallback() {
-    const sight = new IntersectionObserver(
-      (entries) => {
-        if (!entries.some((entry) => entry.isIntersecting)) return;
-        sight.disconnect();
-        this.#load().catch((error) => this.#say(error.message));
-      },
-      { rootMargin: "600px" },
-    );
+    const sight = new ResizeObserver(() => {
+      if (!this.clientWidth) return;
+      sight.disconnect();
+      this.#load().catch((error) => this.#say(error.message));
+    });
     this.#say("Drawing…");
     sight.observe(this);
   }

@@ -21,8 +21,10 @@ export const MARKUP = `
     <button type="button" class="btn btn-sm" data-move="+" aria-label="Zoom in" title="Zoom in (+)">+</button>
     <button type="button" class="btn btn-sm" data-move="0" title="Show the whole run (0, or double-click)">Fit</button>
   </div>
+  <button type="button" class="btn btn-sm gantt-save" title="Save what is shown as PNG">PNG</button>
 </div>
 <div class="gantt-problem text-danger" role="alert" hidden></div>
+<div class="gantt-print"></div>
 <div class="gantt-plot">
   <canvas tabindex="0" role="img" aria-label="Gantt chart. Plus and minus zoom time, square brackets zoom lanes, arrows move, and 0 shows all."></canvas>
   <div class="gantt-box" hidden></div>

@@ -13,9 +13,15 @@ import { roundStep, ticks } from "./gantt-time.js";
  * @param {Bar[][]} outlined groups of bars to point out
  */
 export function paint(canvas, frame, picture, outlined) {
-  const pen = sharpPen(canvas);
+  const pen = sharpPen(canvas, canvas.clientWidth, canvas.clientHeight, devicePixelRatio);
   const css = getComputedStyle(canvas);
   const theme = { text: css.color, surface: getComputedStyle(document.body).backgroundColor, font: css.fontFamily };
+  paintPicture(pen, frame, picture, theme);
+  for (const bar of outlined.flat()) outline(pen, frame, bar, picture.styles[bar.phase], theme);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Frame} frame @param {Picture} picture @param {Theme} theme */
+export function paintPicture(pen, frame, picture, theme) {
   paintBands(pen, frame, picture, theme);
   paintAxis(pen, frame, picture, theme);
   pen.save();
@@ -26,18 +32,18 @@ export function paint(canvas, frame, picture, outlined) {
   for (const bar of picture.bars) paintBar(pen, frame, bar, picture.styles, theme);
   pen.restore();
   for (const bar of picture.bars) paintMark(pen, frame, bar, picture.styles[bar.phase]);
-  for (const bar of outlined.flat()) outline(pen, frame, bar, picture.styles[bar.phase], theme);
 }
 
 /**
- * Clears a canvas, and returns a pen that draws in CSS pixels at the screen's resolution.
- * @param {HTMLCanvasElement} canvas
+ * Clears a canvas and gives it a size, and returns a pen that draws in the units of that.
+ * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height
+ * @param {number} scale pixels to a unit
  */
-function sharpPen(canvas) {
-  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+export function sharpPen(canvas, width, height, scale) {
+  canvas.width = Math.round(width * scale);
+  canvas.height = Math.round(height * scale);
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.scale(scale, scale);
   pen.textBaseline = "middle";
   return pen;
 }
@@ -219,11 +225,10 @@ function outline(pen, frame, bar, style, theme) {
 
 /** @param {Style} style @returns {HTMLCanvasElement} a small sample of it */
 export function swatch(style) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 32, height: 24, className: "gantt-swatch" });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const canvas = Object.assign(document.createElement("canvas"), { className: "gantt-swatch" });
+  const pen = sharpPen(canvas, 16, 12, 3);
   const mark = MARKS[style.shape];
   const height = Math.max(2, 12 * style.thickness);
-  pen.scale(2, 2);
   pen.fillStyle = style.colour;
   if (mark) {
     pen.translate(8, 6);

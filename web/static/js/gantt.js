@@ -7,6 +7,7 @@ import { confine, Frame, MARGIN } from "./gantt-frame.js";
 import { listen, MOVES } from "./gantt-gestures.js";
 import { MARKUP } from "./gantt-markup.js";
 import { paint, swatch } from "./gantt-paint.js";
+import { onPaper } from "./gantt-paper.js";
 import { queryOf, remember } from "./url.js";
 
 const EDGES = /** @type {const} */ (["from", "to", "top", "bottom"]);
@@ -37,6 +38,8 @@ export class GanttChart extends HTMLElement {
   #pointer = null;
   /** @type {GanttChart | null} */
   #partner = null;
+  /** Of the canvas on the screen, which has none while the page is printed. */
+  #height = 0;
   #urlTimer = 0;
   #finds = 0;
 
@@ -53,8 +56,9 @@ export class GanttChart extends HTMLElement {
     if (to > from && bottom > top) this.#window = { from, to, top, bottom };
     const task = params.get("task");
     this.#load().then(() => (task ? this.find(task, false) : undefined));
-    new ResizeObserver(() => this.#picture && this.#look(this.#window)).observe(this.#canvas);
+    new ResizeObserver(() => this.#picture && this.#canvas.clientWidth && this.#look(this.#window)).observe(this.#canvas);
     document.addEventListener("themechange", () => this.#paint());
+    addEventListener("beforeprint", () => this.#part(".gantt-print").replaceChildren(this.#onPaper() ?? ""));
   }
 
   attributeChangedCallback() {
@@ -125,6 +129,7 @@ export class GanttChart extends HTMLElement {
       const move = MOVES[target.dataset.move ?? ""];
       if (move) this.#look(move(this.#frame()));
       if (target.dataset.rows) this.#choose({ rows: target.dataset.rows });
+      if (target.matches(".gantt-save")) this.#save();
       if (target.matches(".btn-close")) this.#pick(null);
     });
     this.addEventListener("change", ({ target }) => {
@@ -248,7 +253,17 @@ export class GanttChart extends HTMLElement {
   }
 
   #paint() {
+    this.#height = this.#canvas.clientHeight || this.#height;
     if (this.#picture) paint(this.#canvas, this.#frame(), this.#picture, [this.#picked?.bars ?? [], this.#hovered?.bars ?? []]);
+  }
+
+  #onPaper() {
+    return this.#picture && onPaper(this.#picture, this.#window ?? this.#whole, this.#height);
+  }
+
+  #save() {
+    const href = this.#onPaper()?.toDataURL();
+    if (href) el("a", { href, download: "gantt.png" }).click();
   }
 
   /** @param {DOMPoint} point @returns {Promise<Detail | null>} */
