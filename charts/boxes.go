@@ -2,7 +2,6 @@ package charts
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
@@ -18,16 +17,21 @@ const maxBoxes = 100
 type box = [5]float64
 
 // intervals draws each mean as a tick with whiskers, which is a box of no height.
+// Where there are no intervals it draws bars, since ticks alone are hard to see.
 func intervals(a *analysis.Analysis) Figure {
 	f := Figure{ID: "means", Title: units.Capitalised(a.Metric.Label), Caption: meansCaption(a, "with whiskers for"), Wide: len(a.Points) > 1}
+	asBars := !varies(a)
 	return boxes(a, f, func(c *analysis.Cell) (box, string) {
+		if asBars {
+			foot, top := min(0, c.Mean), max(0, c.Mean)
+			return box{foot, foot, c.Mean, top, top}, meanText(a, c.Interval)
+		}
 		return box{c.Low, c.Mean, c.Mean, c.Mean, c.High}, meanText(a, c.Interval)
 	})
 }
 
 func boxPlots(a *analysis.Analysis) []Figure {
-	varies := func(c analysis.Cell) bool { return c.Max > c.Min }
-	if !slices.ContainsFunc(a.Points, func(p analysis.Point) bool { return slices.ContainsFunc(p.Cells, varies) }) {
+	if !varies(a) {
 		return nil
 	}
 	f := Figure{

@@ -104,6 +104,19 @@ func TestCurvesAreTheMeansInOrderAndLeadToTheirRuns(t *testing.T) {
 	}
 }
 
+func TestMeansWithoutIntervalsAreBars(t *testing.T) {
+	const design = "algorithms: [random, round-robin]"
+	a, figures := answer(t, design, func(int) int { return 2 })
+	mean := a.Points[0].Cells[0].Mean
+	if got := dataOf[struct{ Value box }](t, figures, "means", 0)[0].Value; got != (box{0, 0, mean, mean, mean}) || strings.Contains(figures[0].Caption, "95%") {
+		t.Errorf("one run of %v is drawn as %v: %s", mean, got, figures[0].Caption)
+	}
+	a, figures = answer(t, design, func(all int) int { return all })
+	if got := dataOf[struct{ Value box }](t, figures, "means", 0)[0].Value; got[0] != a.Points[0].Cells[0].Low || !strings.Contains(figures[0].Caption, "95%") {
+		t.Errorf("four runs are drawn as %v: %s", got, figures[0].Caption)
+	}
+}
+
 func read(text string) *scenario.Scenario {
 	return &must(formats.Read("", strings.NewReader(text), nil)).Scenario
 }

@@ -58,11 +58,16 @@ func caveats(a *analysis.Analysis) string {
 	return text
 }
 
+// varies reports whether the repetitions of any cell differ.
+func varies(a *analysis.Analysis) bool {
+	differs := func(c analysis.Cell) bool { return c.Max > c.Min }
+	return slices.ContainsFunc(a.Points, func(p analysis.Point) bool { return slices.ContainsFunc(p.Cells, differs) })
+}
+
 // meansCaption says how the intervals of means are drawn, if there are any.
 func meansCaption(a *analysis.Analysis, drawn string) string {
-	repeated := func(c analysis.Cell) bool { return c.N > 1 }
-	if !slices.ContainsFunc(a.Points, func(p analysis.Point) bool { return slices.ContainsFunc(p.Cells, repeated) }) {
-		return "Each mark is one run, so it has no confidence interval."
+	if !varies(a) {
+		return "Each value is of one run, or of runs that all agree, so it has no confidence interval."
 	}
 	return "Means, " + drawn + " 95% confidence."
 }

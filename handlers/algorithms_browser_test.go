@@ -101,6 +101,9 @@ func TestRunningFromTheEditor(t *testing.T) {
 	b.WaitText("#diagnostics", "Line 17")
 	b.Click("#theme")
 	b.Screenshot("algorithm-failed")
+	if browsertest.Eval[bool](b, `performance.getEntriesByType("resource").some(r => r.responseStatus === 404)`) {
+		t.Error("the page asked for a trial that had been deleted")
+	}
 	if runs := call[store.Listing](c, "GET", "/api/items?kind=run", nil); runs.Total != 1 {
 		t.Errorf("three trials left %d runs in the list, want the last", runs.Total)
 	}

@@ -841,8 +841,8 @@ func runTabs(tabs []runTab) templ.Component {
 	})
 }
 
-// Figures shows the charts that an address of the API answers, once it is near
-// the screen. The page needs js/figures.js and css/figure.css.
+// Figures shows the charts that an address of the API answers, once it is
+// shown. The page needs js/figures.js and css/figure.css.
 func Figures(src string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
