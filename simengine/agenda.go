@@ -60,7 +60,7 @@ func (a *agenda) pop() (first entry, following []entry) {
 func (a *agenda) expect(entries int) { a.heap = slices.Grow(a.heap, entries) }
 
 // warmAhead is how many tasks are warmed at a time.
-const warmAhead = 8
+const warmAhead = 16
 
 // warm reads what a task's next event will need. The tasks of a large run lie far
 // apart in memory, and fetching several at once takes hardly longer than one.
