@@ -7,8 +7,8 @@ import (
 
 // Calendar keeps each resource's Profile up to date from call to call, and promises
 // start times to tasks that the broker holds. All of a broker's tasks must start
-// through it. A promise is put off only if a task overruns, a resource fails or
-// another broker takes the cores.
+// through it. A promise is put off only if a task overruns, a resource fails,
+// another broker takes the cores, or those that are free lack the task's labels or memory.
 type Calendar struct {
 	g        *Grid
 	profiles byResource[*Profile]
@@ -41,13 +41,26 @@ func (c *Calendar) Update(g *Grid) (opened bool) {
 	if c.next() < g.Now {
 		c.lateness++
 	}
-	// Others' tasks come and go without news, which matters only if there is something to decide.
-	unsure := c.seesOthers() && (len(g.Waiting) > 0 || len(g.Vacancies()) > 0)
-	if unsure || len(g.Changed) > 0 || !c.seesOthers() && c.lateness > 0 && c.lateness*promisesPerLateness >= c.pending {
+	if c.outOfDate() {
 		c.redraw()
 		return true
 	}
 	return opened
+}
+
+// promisesPerLateness keeps the cost of overruns linear. A calendar of no more
+// promises than this is redrawn whenever one is overdue; a longer one, once that has
+// happened for each so many of them. Until then its tasks start late, in their order.
+const promisesPerLateness = 32
+
+func (c *Calendar) outOfDate() bool {
+	switch g := c.g; {
+	case len(g.Changed) > 0:
+		return true
+	case c.seesOthers(): // their tasks come and go without news, which matters if there is something to decide
+		return len(g.Waiting) > 0 || len(g.Vacancies()) > 0
+	}
+	return c.lateness > 0 && c.lateness*promisesPerLateness >= c.pending
 }
 
 // next returns the earliest start that is promised.
@@ -67,11 +80,6 @@ func (c *Calendar) agendaOf(r *Resource) *agenda {
 	}
 	return c.agendas.at(c.g, r)
 }
-
-// promisesPerLateness keeps the cost of overruns linear. A calendar of no more
-// promises than this is redrawn whenever one is overdue; a longer one, once that has
-// happened for each so many of them. Until then its tasks start late, in their order.
-const promisesPerLateness = 32
 
 // seesOthers reports whether the broker sees others' tasks.
 func (c *Calendar) seesOthers() bool { return c.g.User != nil && c.g.Network == "none" }

@@ -24,7 +24,8 @@ type filling struct {
 	listed bool // it is in the group
 }
 
-// stage is how far a link has come in a round. It is also the tie-break in the queue.
+// stage is how far a link has come in a round. It is also the tie-break in the queue,
+// so a link that has joined disturbs its neighbours before they fill at the same level.
 type stage uint8
 
 // The stages. Their bits let the loops over couplings do without branches, which
