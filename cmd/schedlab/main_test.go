@@ -120,7 +120,7 @@ func TestBadUsage(t *testing.T) {
 		"run lab/s.yaml --algorithm absent.go":        "cannot read absent.go",
 		"run lab/s.yaml --algorithm lab/broken.go":    "lab/broken.go:5:51: undefined: nothing",
 		"run lab/s.yaml --testbed lab/tasks.csv":      "tasks.csv",
-		"run --application lab/s.yaml":                "testbed",
+		"run --application lab/tasks.csv":             "testbed",
 		"run lab/e.yaml":                              "schedlab compare",
 		"run lab/grid.yaml --algorithm random":        "no application",
 		"run lab/tasks.csv --testbed lab/grid.yaml":   "no algorithm",
