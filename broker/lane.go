@@ -7,10 +7,11 @@ import (
 
 // lane is the plan of one core, kept as the times for which it is idle.
 type lane struct {
-	gaps   []gap   // ascending, and none empty
-	open   float64 // it is idle from here on
-	booked int     // tasks that are not back
-	lag    float64 // how long after its planned time its last task was back
+	gaps    []gap     // ascending, and none empty
+	longest []float64 // for the first blocks of gaps: no gap in it is longer
+	open    float64   // it is idle from here on
+	booked  int       // tasks that are not back
+	lag     float64   // how long after its planned time its last task was back
 }
 
 type gap struct{ from, to float64 }
@@ -25,12 +26,28 @@ func (l *lane) fit(from, seconds float64) float64 {
 	if from >= l.open {
 		return from
 	}
-	for _, g := range l.gaps[l.after(from):] {
-		if start := max(from, g.from); start+seconds <= g.to {
+	for i := l.after(from); i < len(l.gaps); i++ {
+		if i%gapBlock == 0 && i+gapBlock <= len(l.gaps) && l.longestIn(i/gapBlock) < seconds {
+			i += gapBlock - 1
+		} else if start := later(from, l.gaps[i].from); start+seconds <= l.gaps[i].to {
 			return start
 		}
 	}
 	return l.open
+}
+
+// gapBlock is how many gaps fit passes over at a time. Wide tasks leave thousands of short ones.
+const gapBlock = 32
+
+func (l *lane) longestIn(block int) float64 {
+	for len(l.longest) <= block {
+		longest := 0.0
+		for _, g := range l.gaps[len(l.longest)*gapBlock:][:gapBlock] {
+			longest = later(longest, g.to*(1+lastDigits)-g.from)
+		}
+		l.longest = append(l.longest, longest)
+	}
+	return l.longest[block]
 }
 
 // take books an idle time, and reports false if it is not idle.
@@ -43,6 +60,7 @@ func (l *lane) take(start, end float64) bool {
 		return false
 	}
 	l.booked++
+	l.longest = l.longest[:min(len(l.longest), at/gapBlock)]
 	if at == len(l.gaps) {
 		l.open = end
 	} else if l.gaps[at].from = end; end == around.to {
@@ -60,7 +78,7 @@ func (l *lane) give(start, end, now float64) {
 		*l = lane{}
 		return
 	}
-	l.gaps = l.gaps[l.after(now):]
+	l.gaps, l.longest = l.gaps[l.after(now):], l.longest[:0]
 	if end <= max(start, now) {
 		return
 	}
