@@ -226,11 +226,21 @@ func BenchmarkFamilies(b *testing.B) {
 		{"heft", "cpop"}, {"hcm-sndm", "first-fit-storage"}, {"srpt", "edf"},
 	} {
 		for _, bounds := range []Bounds{{Tasks: DefaultTasks}, {Tasks: MaxTasks, Resources: MaxResources}} {
+			if rivals[1] == "local-search" && bounds.Tasks == MaxTasks {
+				continue // each trial is a whole search, so it takes until its patience ends
+			}
 			b.Run(fmt.Sprint(rivals[0], "/", rivals[1], "/", bounds.Tasks), func(b *testing.B) {
 				for b.Loop() {
 					find(b, Challenge{A: stock(rivals[0]), B: stock(rivals[1]), Bounds: bounds, Seed: 1, Cores: runtime.NumCPU()})
 				}
 			})
 		}
+	}
+}
+
+func TestStorageAlgorithmsCanBeChallengedWithManyTasks(t *testing.T) {
+	c := Challenge{A: stock("first-fit-storage"), B: stock("random-storage"), Bounds: Bounds{Tasks: MaxTasks, Trials: 80}, Seed: 1}
+	if f := find(t, c); f.Scenario == nil {
+		t.Error(f.Text)
 	}
 }

@@ -62,7 +62,7 @@ var defaultKeys = [keyCount]Key{
 	estimate: {Name: "estimate", Doc: "the length that brokers see", quantity: units.Length, high: 1e5, timed: true},
 	priority: {Name: "priority", Doc: "its priority", high: 3, whole: true},
 	deadline: {Name: "deadline", Doc: "its deadline", quantity: units.Time, high: 200, timed: true},
-	store:    {Name: "store", Doc: "the bytes that it stores, in place of computing", quantity: units.Bytes, high: 1e8},
+	store:    {Name: "store", Doc: "the bytes that it stores, in place of computing; at 0 it computes", quantity: units.Bytes, low: 1e6, high: 1e8},
 	user:     {Name: "user", Doc: "its user, by number", high: 2, whole: true},
 	home:     {Name: "resource", Doc: "the resource that it names, by number", low: 1, high: MaxResources, plain: 1, whole: true},
 
@@ -138,7 +138,7 @@ func parseKey(text string, keys *[keyCount]Key) (key, error) {
 		k.high, err = units.Parse(high, k.quantity)
 	}
 	least := min(defaultKeys[which].low, 1e-9)
-	if key(which) == length || key(which) == price { // they may be 0, though by default they are not
+	if slices.Contains([]key{length, price, store}, key(which)) { // they may be 0, though by default they are not
 		least = 0
 	}
 	switch {

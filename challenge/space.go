@@ -82,7 +82,7 @@ func (c *Challenge) suit(keys *[keyCount]Key) {
 		keys[length].low, keys[length].plain, keys[length].high, keys[estimate].high = second, second, 100*second, 100*second
 	}
 	if roomiest > 0 {
-		keys[store].high = roomiest
+		keys[store].low, keys[store].high = roomiest/100, roomiest
 	}
 	if narrowest := c.narrowest(); narrowest > 0 {
 		keys[cores].high = float64(narrowest)
@@ -114,6 +114,9 @@ func (c *Challenge) space(keys [keyCount]Key, varied ...key) *space {
 	}
 	if slices.Contains(varied, cores) && !slices.Contains(varied, size) { // every resource takes every task
 		keys[size].plain = keys[cores].high
+	}
+	if slices.Contains(varied, store) { // one task that computes would make storage algorithms refuse the scenario
+		keys[store].plain = keys[store].low
 	}
 	if c.Testbed != nil {
 		varied = slices.DeleteFunc(varied, func(k key) bool { return k >= speed })
