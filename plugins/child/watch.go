@@ -42,6 +42,9 @@ func watch(request *Request) {
 	ending.Lock()
 	defer ending.Unlock()
 	if running = request; request == nil {
+		if isOverMemory() { // a short run can end between two looks
+			abort(Memory)
+		}
 		return
 	}
 	deadline = time.Now().Add(request.Time)
@@ -65,15 +68,15 @@ func look() {
 		os.Exit(1) //nolint:gocritic // the lock goes with the process
 	case time.Now().After(deadline):
 		abort(Time)
-	case memoryInUse() > uint64(memoryLimit/10*9):
+	case isOverMemory():
 		abort(Memory)
 	default:
 		time.AfterFunc(watchPeriod, look)
 	}
 }
 
-func memoryInUse() uint64 {
+func isOverMemory() bool {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	return samples[0].Value.Uint64() - samples[1].Value.Uint64()
+	return samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(memoryLimit/10*9)
 }
