@@ -136,12 +136,37 @@ func (b *Browser) Until(expression string) {
 	}
 }
 
-// Click clicks an element with the mouse.
+// Click clicks an element with the mouse. Like a person, it clicks again if the
+// element moved away from under the pointer, as when fields above it have just loaded.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	b.Wait(selector)
-	b.Do("click "+selector, chromedp.Click(chromedp.CSS(selector)))
+	const tries = 5
+	for range tries {
+		b.Wait(selector)
+		b.Until(watchAim + `(document.querySelector(` + Quote(selector) + `))`)
+		b.Do("click "+selector, chromedp.Click(chromedp.CSS(selector)))
+		// After a click that leaves the page there is no mark, or no page to ask.
+		if missed, _ := run(b, chromedp.Evaluate[bool](`window.missedClick === true`)); !missed {
+			return
+		}
+	}
+	b.fail("click "+selector, errors.New("it keeps moving"))
 }
+
+// watchAim is a function that sets window.missedClick if the next click lands beside
+// an element, and keeps such a click from doing anything else.
+const watchAim = `(element => {
+	window.aiming?.abort();
+	window.aiming = new AbortController();
+	window.missedClick = false;
+	addEventListener("click", event => {
+		const box = element.getBoundingClientRect();
+		const beside = event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;
+		window.missedClick = element.checkVisibility() && !element.contains(event.target) && (beside || event.target.contains(element));
+		if (window.missedClick) event.preventDefault(), event.stopPropagation();
+	}, {capture: true, once: true, signal: window.aiming.signal});
+	return element !== null;
+})`
 
 // Fill sets the value of a field or a select, as if it had been typed or picked.
 func (b *Browser) Fill(selector, value string) {
