@@ -21,13 +21,3 @@ func (b *byResource[T]) clear() {
 	clear(b.others)
 	*b = byResource[T]{others: b.others}
 }
-
-// noSooner reports whether a task with that much Work is sure to run on a resource
-// for more than the given seconds. It spares asking about the slow ones.
-func noSooner(work float64, r *Resource, seconds float64) bool {
-	return work > seconds*r.Speed*(1+lastDigits)
-}
-
-// lastDigits is by how much, relatively, a prediction may differ from the outcome
-// through rounding alone.
-const lastDigits = 1e-13

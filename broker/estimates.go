@@ -19,7 +19,6 @@ type estimates struct {
 	run       []float64 // a row for each task
 	in, out   []float64 // likewise; nil if transfers take no time
 	pools     []pool    // by resource
-	free      []float64 // the array that the pools share
 }
 
 // pool is a resource's cores, given out first come, first served.
@@ -54,19 +53,26 @@ func newEstimates(g *Grid, tasks []*Task) *estimates {
 		wanted += t.Cores
 		e.fillRow(i, t)
 	}
-	cores := 0
-	for _, r := range e.resources {
-		cores += min(r.Cores, wanted)
-	}
-	e.pools, e.free = make([]pool, len(e.resources)), make([]float64, 0, cores)
+	e.pools = newPools(len(e.resources), func(j int) int { return min(e.resources[j].Cores, wanted) })
 	for j, r := range e.resources {
-		first := len(e.free)
-		for k := range min(r.Cores, wanted) {
-			e.free = append(e.free, g.FreeAt(r, k+1))
+		for k := range e.pools[j].free {
+			e.pools[j].free[k] = g.FreeAt(r, k+1)
 		}
-		e.pools[j].free = e.free[first:]
 	}
 	return e
+}
+
+// newPools returns n pools of the given numbers of cores, cut from one array.
+func newPools(n int, cores func(pool int) int) []pool {
+	total := 0
+	for j := range n {
+		total += cores(j)
+	}
+	pools, room := make([]pool, n), make([]float64, total)
+	for j := range pools {
+		pools[j].free, room = room[:cores(j)], room[cores(j):]
+	}
+	return pools
 }
 
 func (e *estimates) fillRow(i int, t *Task) {
@@ -103,11 +109,7 @@ func (e *estimates) totals() []float64 {
 // resetPools makes pools a copy of the resources' state, reusing its memory.
 func (e *estimates) resetPools(pools []pool) []pool {
 	if pools == nil {
-		pools = make([]pool, len(e.pools))
-		room := make([]float64, len(e.free))
-		for j := range pools {
-			pools[j].free, room = room[:len(e.pools[j].free)], room[len(e.pools[j].free):]
-		}
+		pools = newPools(len(e.pools), func(j int) int { return len(e.pools[j].free) })
 	}
 	for j := range pools {
 		copy(pools[j].free, e.pools[j].free)
@@ -154,11 +156,3 @@ func (p *pool) take(cores int, arrive, seconds float64) (end float64) {
 
 // shortPool is the number of cores up to which a plain loop beats a binary search.
 const shortPool = 48
-
-// later is max without its care for NaN and -0, which no time here is.
-func later(a, b float64) float64 {
-	if b > a {
-		return b
-	}
-	return a
-}

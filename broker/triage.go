@@ -5,8 +5,6 @@ import (
 	"slices"
 )
 
-var never = math.Inf(1)
-
 // Triage returns the waiting tasks that need cores and fit a resource that is up.
 // It rejects those that fit no resource, sends those that only store to their
 // Earliest, and leaves waiting those whose resources are all down.
